@@ -1,0 +1,296 @@
+//! A deadline, a cancellation and values, handed down a chain of calls.
+//!
+//! Invariants:
+//! - Cancellation goes down at once, and never up.
+//! - A child's deadline is never later than its parent's.
+//! - The first ending wins and never changes.
+//! - No task runs on a context's behalf: a deadline is noticed by whoever looks or waits.
+
+use std::any::Any;
+use std::future::poll_fn;
+use std::panic::Location;
+use std::pin::pin;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::task::Poll;
+use std::time::Duration;
+use std::{fmt, iter};
+
+use tokio::time::{Instant, sleep_until};
+use tokio_util::sync::CancellationToken;
+
+use crate::inspect::{self, Ending, Event, Origin};
+
+/// Tokio rounds a timer up, which overflows next to the last `Instant`, so far waits go in legs.
+const LONGEST_SLEEP: Duration = Duration::from_secs(365 * 24 * 60 * 60);
+
+/// Why a context ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ContextError {
+    /// Its guard, or that of an ancestor, was cancelled or dropped.
+    Cancelled,
+    /// Its deadline passed.
+    DeadlineExceeded,
+}
+
+impl fmt::Display for ContextError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Cancelled => "context cancelled",
+            Self::DeadlineExceeded => "context deadline exceeded",
+        })
+    }
+}
+
+impl std::error::Error for ContextError {}
+
+/// Tells work when its result is no longer wanted. A clone is the same context.
+///
+/// ```
+/// use std::time::Duration;
+/// use support::{Context, ContextError};
+///
+/// # #[tokio::main(flavor = "current_thread", start_paused = true)]
+/// # async fn main() {
+/// let (request, _request_guard) = Context::background().with_timeout(Duration::from_millis(40));
+/// let (call, _call_guard) = request.with_timeout(Duration::from_millis(200));
+///
+/// assert_eq!(call.remaining(), Some(Duration::from_millis(40)));
+/// assert_eq!(call.done().await, ContextError::DeadlineExceeded);
+/// # }
+/// ```
+#[derive(Clone)]
+pub struct Context(pub(crate) Arc<Node>);
+
+pub(crate) struct Node {
+    pub(crate) parent: Option<Context>,
+    pub(crate) origin: Origin,
+    pub(crate) made_by: &'static Location<'static>,
+    pub(crate) waiters: AtomicUsize,
+    token: CancellationToken,
+    deadline: Option<Instant>,
+    value: Option<Box<dyn Any + Send + Sync>>,
+    ending: OnceLock<Ending>,
+}
+
+impl Context {
+    /// A new root. It never ends and holds nothing, so it belongs in `main` and in tests.
+    #[track_caller]
+    pub fn background() -> Context {
+        Node::new(None, Origin::Background).into_context()
+    }
+
+    /// A child that ends with this context, or when its guard is cancelled or dropped.
+    #[track_caller]
+    pub fn with_cancel(&self) -> (Context, CancelGuard) {
+        self.guarded_child(Origin::Cancel, None)
+    }
+
+    /// Like [`with_cancel`](Self::with_cancel), and it also ends `timeout` from now.
+    ///
+    /// A timeout too large to add to the clock means no deadline of its own.
+    #[track_caller]
+    pub fn with_timeout(&self, timeout: Duration) -> (Context, CancelGuard) {
+        self.guarded_child(
+            Origin::Timeout(timeout),
+            Instant::now().checked_add(timeout),
+        )
+    }
+
+    /// Like [`with_cancel`](Self::with_cancel), and it also ends at `at`.
+    #[track_caller]
+    pub fn with_deadline(&self, at: Instant) -> (Context, CancelGuard) {
+        self.guarded_child(Origin::Deadline(at), Some(at))
+    }
+
+    /// A child that also holds `value`, which hides any earlier value of the same type.
+    #[track_caller]
+    pub fn with_value<T: Any + Send + Sync>(&self, value: T) -> Context {
+        let mut node = self.linked_child(Origin::Value);
+        node.value = Some(Box::new(value));
+        node.into_context()
+    }
+
+    /// A context with the same values that never ends, for work that must outlive its caller.
+    #[track_caller]
+    pub fn without_cancel(&self) -> Context {
+        Node::new(Some(self.clone()), Origin::WithoutCancel).into_context()
+    }
+
+    /// The nearest value of type `T`, here or in an ancestor.
+    pub fn value<T: Any + Send + Sync>(&self) -> Option<&T> {
+        self.lineage()
+            .find_map(|context| context.0.value.as_deref()?.downcast_ref())
+    }
+
+    /// The earlier of its own deadline and its parent's.
+    pub fn deadline(&self) -> Option<Instant> {
+        self.0.deadline
+    }
+
+    /// The time to the deadline; zero once that has passed. Cancellation does not change it.
+    pub fn remaining(&self) -> Option<Duration> {
+        let deadline = self.deadline()?;
+        Some(deadline.saturating_duration_since(Instant::now()))
+    }
+
+    /// Why the context ended, or `None` while it is live.
+    pub fn err(&self) -> Option<ContextError> {
+        self.ending().map(|ending| ending.reason)
+    }
+
+    /// Waits for the context to end, and says why it did.
+    ///
+    /// # Cancel safety
+    ///
+    /// This method is cancel safe: an ending is never used up, so a later call sees it too.
+    pub async fn done(&self) -> ContextError {
+        let _waiter = Waiter::of(&self.0.waiters);
+        let mut cancelled = pin!(self.0.token.cancelled());
+        let mut expired = pin!(self.expired());
+        poll_fn(|cx| {
+            // `err` decides, so that the two never disagree. The futures only arrange the wake-up.
+            if self.err().is_none() {
+                let _ = cancelled.as_mut().poll(cx);
+                let _ = expired.as_mut().poll(cx);
+            }
+            self.err().map_or(Poll::Pending, Poll::Ready)
+        })
+        .await
+    }
+
+    async fn expired(&self) {
+        let Some(deadline) = self.deadline() else {
+            return std::future::pending().await;
+        };
+        while Instant::now() < deadline {
+            sleep_until(deadline.min(Instant::now() + LONGEST_SLEEP)).await;
+        }
+    }
+
+    pub(crate) fn lineage(&self) -> impl Iterator<Item = &Context> {
+        iter::successors(Some(self), |context| context.0.parent.as_ref())
+    }
+
+    pub(crate) fn ending(&self) -> Option<Ending> {
+        let node = &*self.0;
+        if let Some(ending) = node.ending.get() {
+            return Some(*ending);
+        }
+        // Whoever cancels a token records an ending first, so a cancelled token has one above it.
+        let inherited = (node.token.is_cancelled())
+            .then(|| self.lineage().find_map(|above| above.0.ending.get()))
+            .flatten();
+        let horizon = inherited.map_or_else(Instant::now, |ending| ending.at);
+        let ending = match node.deadline {
+            Some(at) if at <= horizon => Ending::expired(at),
+            _ => *inherited?,
+        };
+        Some(*node.ending.get_or_init(|| ending))
+    }
+
+    #[track_caller]
+    fn linked_child(&self, origin: Origin) -> Node {
+        let mut node = Node::new(Some(self.clone()), origin);
+        node.token = self.0.token.child_token();
+        node.deadline = self.0.deadline;
+        node.ending = self.ending().map_or_else(OnceLock::new, OnceLock::from);
+        node
+    }
+
+    #[track_caller]
+    fn guarded_child(&self, origin: Origin, deadline: Option<Instant>) -> (Context, CancelGuard) {
+        let mut node = self.linked_child(origin);
+        node.deadline = node.deadline.into_iter().chain(deadline).min();
+        let child = node.into_context();
+        // Settles a zero timeout now, before a later cancellation could claim it.
+        child.ending();
+        (child.clone(), CancelGuard(child))
+    }
+}
+
+impl fmt::Debug for Context {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Context")
+            .field("remaining", &self.remaining())
+            .field("err", &self.err())
+            .field("made_by", &format_args!("{}", self.0.made_by))
+            .finish()
+    }
+}
+
+impl Node {
+    #[track_caller]
+    fn new(parent: Option<Context>, origin: Origin) -> Node {
+        Node {
+            parent,
+            origin,
+            made_by: Location::caller(),
+            waiters: AtomicUsize::new(0),
+            token: CancellationToken::new(),
+            deadline: None,
+            value: None,
+            ending: OnceLock::new(),
+        }
+    }
+
+    fn into_context(self) -> Context {
+        let context = Context(Arc::new(self));
+        inspect::record(|| Event::Made(context.clone()));
+        context
+    }
+}
+
+impl Drop for Node {
+    /// Unlinks the chain in a loop, because a recursive drop of a deep one overflows the stack.
+    fn drop(&mut self) {
+        let mut next = self.parent.take();
+        while let Some(mut node) = next.and_then(|context| Arc::into_inner(context.0)) {
+            next = node.parent.take();
+        }
+    }
+}
+
+/// Counts one call of `done` for as long as it waits.
+struct Waiter<'a>(&'a AtomicUsize);
+
+impl<'a> Waiter<'a> {
+    fn of(waiters: &'a AtomicUsize) -> Self {
+        waiters.fetch_add(1, Ordering::Relaxed);
+        Self(waiters)
+    }
+}
+
+impl Drop for Waiter<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_sub(1, Ordering::Relaxed);
+    }
+}
+
+/// Cancels its context when dropped. Bind it to a name: `_` drops it on the spot.
+#[must_use = "dropping the guard cancels its context"]
+#[derive(Debug)]
+pub struct CancelGuard(Context);
+
+impl CancelGuard {
+    /// Cancels the context and all that descend from it. It does nothing to one that has ended.
+    #[track_caller]
+    pub fn cancel(&self) {
+        self.end(Location::caller());
+    }
+
+    fn end(&self, by: &'static Location<'static>) {
+        let Self(context) = self;
+        if context.ending().is_none() && context.0.ending.set(Ending::cancelled(by)).is_ok() {
+            inspect::record(|| Event::Cancelled(context.clone()));
+        }
+        context.0.token.cancel();
+    }
+}
+
+impl Drop for CancelGuard {
+    fn drop(&mut self) {
+        // A drop has no caller to track; the line that made the guard is the nearest thing.
+        self.end(self.0.0.made_by);
+    }
+}

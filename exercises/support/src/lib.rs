@@ -1,0 +1,18 @@
+//! What students are given.
+//!
+//! - [`Context`] carries a deadline, a cancellation and values down a chain of calls.
+//! - [`PointStore`] and [`BatchStore`] are the Route Planner's two databases.
+//! - [`grpc_timeout`] reads the header in which a deadline crosses to another process.
+
+mod context;
+mod grpc;
+#[doc(hidden)]
+pub mod inspect;
+mod outcome;
+mod store;
+
+pub use async_trait::async_trait;
+pub use context::{CancelGuard, Context, ContextError};
+pub use grpc::{MAX_GRPC_TIMEOUT, grpc_timeout};
+pub use outcome::{Drain, RunOutcome};
+pub use store::{BatchId, BatchStore, Place, PointStore};

@@ -1,0 +1,7 @@
+//! The Geo service's messages, client and server.
+//!
+//! The code is generated from `geo.proto` and committed, so that nobody needs protoc and no first
+//! build waits for a generator. After a change to `geo.proto`, run
+//! `REGENERATE=1 cargo test -p geo_proto`.
+
+include!("geo.v1.rs");
