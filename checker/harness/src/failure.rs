@@ -1,0 +1,131 @@
+//! How a check says what it saw.
+
+use support::inspect::Line;
+
+use crate::Timeline;
+use crate::protocol::{Finding, Outcome, Pointer};
+
+/// What a check returns.
+pub type Verdict<T = ()> = Result<T, Failure>;
+
+/// The id of a mistake that the exercise's `exercise.toml` describes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Mistake(pub &'static str);
+
+/// Why a check did not pass.
+#[derive(Clone, Debug)]
+pub struct Failure {
+    finding: Box<Finding>,
+    skipped: bool,
+}
+
+impl Failure {
+    /// A failure whose evidence fits `mistake`. The message says what was expected and observed.
+    pub fn new(mistake: Mistake, message: impl Into<String>) -> Self {
+        Self::unexplained(message).because(mistake)
+    }
+
+    /// A failure that fits no known mistake: a wrong hint is worse than none.
+    pub fn unexplained(message: impl Into<String>) -> Self {
+        Self {
+            finding: Box::new(Finding {
+                message: message.into(),
+                ..Finding::default()
+            }),
+            skipped: false,
+        }
+    }
+
+    /// The check cannot run on this platform, and counts neither way.
+    pub fn skipped(reason: impl Into<String>) -> Self {
+        Self {
+            skipped: true,
+            ..Self::unexplained(reason)
+        }
+    }
+
+    /// Names the mistake, in place of any that was named before.
+    #[must_use]
+    pub fn because(mut self, mistake: Mistake) -> Self {
+        self.finding.mistake = Some(mistake.0.to_owned());
+        self
+    }
+
+    /// Points at a line. Of several, the first that lies in the answer is shown.
+    #[must_use]
+    pub fn at(self, line: Line, label: impl Into<String>) -> Self {
+        self.pointing(pointer(line, label))
+    }
+
+    #[must_use]
+    pub(crate) fn pointing(mut self, pointer: Pointer) -> Self {
+        self.finding.pointers.push(pointer);
+        self
+    }
+
+    /// Shows expected against observed.
+    #[must_use]
+    pub fn with_timeline(mut self, timeline: Timeline) -> Self {
+        self.finding.timeline = timeline.into_spans();
+        self
+    }
+
+    /// Keeps this account of what happened, and takes the mistake and its line from `cause`.
+    #[must_use]
+    pub fn caused_by(mut self, cause: Failure) -> Self {
+        let Finding {
+            mistake,
+            message,
+            mut pointers,
+            ..
+        } = *cause.finding;
+        pointers.append(&mut self.finding.pointers);
+        self.finding.pointers = pointers;
+        self.finding.mistake = mistake;
+        self.finding.message = format!("{} {message}", self.finding.message);
+        self
+    }
+
+    /// Puts a sentence that sets the scene before the message.
+    #[must_use]
+    pub fn when(mut self, scene: impl AsRef<str>) -> Self {
+        self.finding.message = format!("{} {}", scene.as_ref(), self.finding.message);
+        self
+    }
+
+    /// Whether this failure names `mistake`.
+    pub fn is(&self, mistake: Mistake) -> bool {
+        self.finding.mistake.as_deref() == Some(mistake.0)
+    }
+
+    pub(crate) fn into_finding(self) -> Finding {
+        *self.finding
+    }
+
+    pub(crate) fn into_outcome(self) -> Outcome {
+        if self.skipped {
+            Outcome::Skipped(self.finding.message)
+        } else {
+            Outcome::Failed(*self.finding)
+        }
+    }
+}
+
+pub(crate) fn pointer(line: &std::panic::Location<'_>, label: impl Into<String>) -> Pointer {
+    Pointer {
+        file: line.file().to_owned(),
+        line: line.line(),
+        column: line.column(),
+        label: label.into(),
+    }
+}
+
+/// Fails the check unless a condition holds: `ensure!(condition, MISTAKE, "message {detail}")`.
+#[macro_export]
+macro_rules! ensure {
+    ($condition:expr, $mistake:expr, $($message:tt)+) => {
+        if !$condition {
+            return Err($crate::Failure::new($mistake, format!($($message)+)));
+        }
+    };
+}

@@ -1,0 +1,141 @@
+//! A real reqwest client and a wiremock server, on the virtual clock.
+//!
+//! Under a paused clock, a task that waits for a socket looks idle, and time jumps. So requests
+//! pass through a relay that plays the network: it holds the clock from the client's first packet
+//! until the client has taken the reply, and lets go only for the delays that the check scripted.
+
+mod relay;
+mod reply;
+
+use std::collections::VecDeque;
+use std::net::Ipv4Addr;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use tokio::net::TcpListener;
+use tokio::sync::watch;
+use tokio_util::task::AbortOnDropHandle;
+use tower::layer::layer_fn;
+use tower::{Service, service_fn};
+use wiremock::{Mock, MockServer, matchers};
+
+use crate::{Clock, ClockHold};
+
+pub use reply::{NEVER, Reply};
+
+/// A request as it arrived.
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub method: String,
+    pub path: String,
+    pub at: Duration,
+}
+
+/// An HTTP API whose every reply, and its timing, a check scripts.
+pub struct Api {
+    /// Such as `http://127.0.0.1:40123`, with no slash at the end.
+    pub url: String,
+    /// The client to hand to the answer. Through any other, the clock runs loose.
+    pub client: reqwest::Client,
+    network: Arc<Network>,
+    _relay: AbortOnDropHandle<()>,
+}
+
+type Script = Box<dyn Fn(&Request) -> Reply + Send + Sync>;
+
+struct Network {
+    clock: Clock,
+    script: Script,
+    server: MockServer,
+    /// The reply that wiremock is to give next.
+    due: Arc<Mutex<Reply>>,
+    /// One for each connection that the client has opened and the relay has yet to accept.
+    dialling: Mutex<VecDeque<ClockHold>>,
+    /// Changes whenever the client has read the head of a reply.
+    heads_read: watch::Sender<()>,
+    dialled: Mutex<usize>,
+}
+
+impl Api {
+    /// Starts the API. `script` is called as each request arrives.
+    pub async fn start(
+        clock: Clock,
+        script: impl Fn(&Request) -> Reply + Send + Sync + 'static,
+    ) -> Self {
+        let _hold = ClockHold::begin();
+        let server = MockServer::start().await;
+        let due = Arc::new(Mutex::new(Reply::status(500)));
+        let responder = {
+            let due = Arc::clone(&due);
+            move |_: &wiremock::Request| due.lock().unwrap().template()
+        };
+        (Mock::given(matchers::any()).respond_with(responder))
+            .mount(&server)
+            .await;
+
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await;
+        let listener = listener.expect("a free loopback port");
+        let url = format!("http://{}", listener.local_addr().unwrap());
+        let network = Arc::new(Network {
+            clock,
+            script: Box::new(script),
+            server,
+            due,
+            dialling: Mutex::default(),
+            heads_read: watch::Sender::new(()),
+            dialled: Mutex::default(),
+        });
+        Self {
+            url,
+            client: client_of(&network),
+            _relay: AbortOnDropHandle::new(tokio::spawn(relay::run(listener, network.clone()))),
+            network,
+        }
+    }
+
+    /// How many connections [`client`](Self::client) has tried to open: one for each request.
+    pub fn connections(&self) -> usize {
+        *self.network.dialled.lock().unwrap()
+    }
+}
+
+fn client_of(network: &Arc<Network>) -> reqwest::Client {
+    let heads_read = network.heads_read.clone();
+    // It never retries: this is reqwest's one hook that runs when a reply's head is in.
+    let on_head = reqwest::retry::for_host("127.0.0.1").classify_fn(move |exchange| {
+        heads_read.send_replace(());
+        exchange.success()
+    });
+    // Weak, so that a client which the answer keeps does not keep the server.
+    let network = Arc::downgrade(network);
+    let on_connect = layer_fn(move |connector| {
+        let network = network.clone();
+        service_fn(move |target| connect(network.upgrade(), Clone::clone(&connector), target))
+    });
+    reqwest::Client::builder()
+        .no_proxy()
+        .retry(on_head)
+        .connector_layer(on_connect)
+        .build()
+        .expect("a client without TLS")
+}
+
+async fn connect<S: Service<T>, T>(
+    network: Option<Arc<Network>>,
+    connector: S,
+    target: T,
+) -> Result<S::Response, S::Error> {
+    if let Some(network) = &network {
+        *network.dialled.lock().unwrap() += 1;
+        network
+            .dialling
+            .lock()
+            .unwrap()
+            .push_back(ClockHold::begin());
+    }
+    let connection = tower::ServiceExt::oneshot(connector, target).await;
+    if let (Some(network), Err(_)) = (network, &connection) {
+        network.dialling.lock().unwrap().pop_back();
+    }
+    connection
+}

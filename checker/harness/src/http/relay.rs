@@ -1,0 +1,116 @@
+//! The network between the answer and wiremock. It is one task, so task counts stay level.
+
+use std::io::{self, Read, Write};
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::StreamExt;
+use futures::stream::FuturesUnordered;
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+use tokio::net::{TcpListener, TcpStream};
+
+use super::reply::Cut;
+use super::{Network, Reply, Request};
+use crate::{ClockHold, ms, settle};
+
+/// Real time for written bytes to reach a client that is in no hurry to hang up.
+const DELIVERY: Duration = ms(20);
+
+type Client = BufReader<TcpStream>;
+
+pub async fn run(listener: TcpListener, network: Arc<Network>) {
+    let mut exchanges = FuturesUnordered::new();
+    loop {
+        tokio::select! {
+            Ok((client, _)) = listener.accept() => {
+                let hold = network.dialling.lock().unwrap().pop_front();
+                let hold = hold.unwrap_or_else(ClockHold::begin);
+                exchanges.push(exchange(BufReader::new(client), hold, &network));
+            }
+            // A client may hang up at any point, so an error says nothing.
+            Some(_) = exchanges.next() => {}
+        }
+    }
+}
+
+async fn exchange(mut client: Client, mut hold: ClockHold, network: &Network) -> io::Result<()> {
+    client.get_ref().set_nodelay(true)?;
+    let head = read_head(&mut client).await?;
+    let mut words = head.split(' ').map(str::to_owned);
+    let reply = (network.script)(&Request {
+        method: words.next().unwrap_or_default(),
+        path: words.next().unwrap_or_default(),
+        at: network.clock.now(),
+    });
+
+    hold = delay(reply.head_delay, hold, &mut client).await?;
+    if reply.cut != Some(Cut::BeforeHead) {
+        let bytes = ask_wiremock(&head, &reply, network)?;
+        let (first, second) = bytes.split_at(bytes.len() - reply.body.len().div_ceil(2));
+        let mut heads_read = network.heads_read.subscribe();
+        client.write_all(first).await?;
+        if !reply.body_delay.is_zero() {
+            tokio::select! {
+                _ = heads_read.changed() => {}
+                () = hung_up(&mut client) => return Ok(()),
+            }
+            hold = delay(reply.body_delay, hold, &mut client).await?;
+        }
+        if reply.cut.is_none() {
+            client.write_all(second).await?;
+        }
+    }
+    client.shutdown().await?;
+
+    tokio::select! {
+        () = hung_up(&mut client) => {}
+        () = delivered() => {}
+    }
+    drop(hold);
+    Ok(())
+}
+
+async fn read_head(client: &mut Client) -> io::Result<String> {
+    let mut head = String::new();
+    while !head.ends_with("\r\n\r\n") {
+        if client.read_line(&mut head).await? == 0 {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+    }
+    Ok(head)
+}
+
+/// Blocks, so that one request at a time is with wiremock and gets the reply that is due.
+fn ask_wiremock(head: &str, reply: &Reply, network: &Network) -> io::Result<Vec<u8>> {
+    *network.due.lock().unwrap() = reply.clone();
+    let mut server = std::net::TcpStream::connect(network.server.address())?;
+    server.write_all(head.as_bytes())?;
+    let mut bytes = Vec::new();
+    server.read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// Lets `length` of virtual time pass, and holds the clock again.
+async fn delay(length: Duration, hold: ClockHold, client: &mut Client) -> io::Result<ClockHold> {
+    if length.is_zero() {
+        return Ok(hold);
+    }
+    let over = tokio::time::sleep(length);
+    drop(hold);
+    tokio::select! {
+        () = over => Ok(ClockHold::begin()),
+        () = hung_up(client) => Err(io::ErrorKind::ConnectionAborted.into()),
+    }
+}
+
+async fn hung_up(client: &mut Client) {
+    let _ = tokio::io::copy_buf(client, &mut tokio::io::sink()).await;
+}
+
+/// For a client that keeps a reply without reading it: returns once it has had every chance.
+async fn delivered() {
+    // Dropping the sender ends the blocking task, which would hold the clock.
+    let (_waiting, given_up) = std::sync::mpsc::channel::<()>();
+    let _ = tokio::task::spawn_blocking(move || given_up.recv_timeout(DELIVERY)).await;
+    settle().await;
+}

@@ -1,0 +1,44 @@
+//! What hidden checks are written on. `docs/writing-an-exercise.md` shows it in use.
+//!
+//! A check is an `async fn(Answer) -> Verdict` that runs on a runtime of its own, with a paused
+//! clock. It watches what the answer does, and fails with what it saw.
+//!
+//! | To | Use |
+//! |---|---|
+//! | list checks and run them | [`checks!`], [`run`] |
+//! | say what went wrong | [`Failure`], [`Mistake`], [`ensure!`], [`Timeline`] |
+//! | start, await and drop the answer | [`Clock`], [`Call`], [`settle`], [`TaskCount`] |
+//! | drop it at every await | [`drop_at_every_await`], [`Step`] |
+//! | trace a context to its root | [`lineage`] |
+//! | vary ids and durations | [`random`] |
+//! | read what it logged, or why it panicked | [`logs`], [`take_panic`] |
+//! | give it real peers | [`grpc`], `http` |
+//!
+//! Panics, `todo!()`, spins, blocked threads and leftover processes are noticed for every check.
+
+mod call;
+mod check;
+mod clock;
+mod drop_sweep;
+mod failure;
+pub mod grpc;
+#[cfg(feature = "http")]
+pub mod http;
+pub mod lineage;
+pub mod logs;
+pub mod mistakes;
+#[path = "../../src/protocol.rs"]
+pub mod protocol;
+pub mod random;
+mod runner;
+mod timeline;
+
+pub use call::{Call, Returned, TaskCount};
+pub use check::Check;
+pub use clock::{Clock, ClockHold, ms, settle};
+pub use drop_sweep::{Step, drop_at_every_await};
+pub use failure::{Failure, Mistake, Verdict};
+pub use futures::future::BoxFuture;
+pub use protocol::show;
+pub use runner::{allow_real_time, run, take_panic};
+pub use timeline::Timeline;

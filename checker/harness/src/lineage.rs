@@ -1,0 +1,77 @@
+//! Evidence from where a context came from and how it ended.
+//!
+//! Judge behaviour first, and use these to explain a failure: `failure.caused_by(cause)`.
+
+use support::inspect::{self, Event, Inspect, Origin};
+use support::{Context, ContextError};
+
+use crate::mistakes::{
+    CHILD_CANCELLED_EARLY, CHILD_NEVER_CANCELLED, DETACHED_CONTEXT, FRESH_ROOT_CONTEXT,
+};
+use crate::{Failure, Verdict};
+
+/// A value that checks put in a parent, to see whether it arrives.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TraceId(pub String);
+
+/// Fails, at the line of the cut, unless `parent`'s ending would reach `context`.
+///
+/// `whose` names the context in a sentence, such as "the store's context".
+pub fn ensure_descends(context: &Context, parent: &Context, whose: &str) -> Verdict {
+    let below_parent = || context.ancestry().take_while(|above| !above.is(parent));
+    let made_by = |origin| below_parent().find(|above| above.origin() == origin);
+    if let Some(root) = made_by(Origin::Background) {
+        let message = format!("A new root stands above {whose}, not the context you were given.");
+        let label = format!("{whose} hangs from this root");
+        return Err(Failure::new(FRESH_ROOT_CONTEXT, message).at(root.made_by(), label));
+    }
+    if let Some(cut) = made_by(Origin::WithoutCancel) {
+        let message =
+            format!("`without_cancel` stands between {whose} and the one you were given.");
+        let label = format!("{whose} is cut loose here");
+        return Err(Failure::new(DETACHED_CONTEXT, message).at(cut.made_by(), label));
+    }
+    Ok(())
+}
+
+/// Fails if a guard of the answer's own has cancelled `context`, which is still needed.
+pub fn ensure_not_cancelled_early(context: &Context, parent: &Context, whose: &str) -> Verdict {
+    let cancelled_by = |context: &Context| context.ended()?.cancelled_by;
+    match cancelled_by(context) {
+        Some(line) if cancelled_by(parent) != Some(line) => {
+            let message = format!("Your own code had cancelled {whose} while it was still needed.");
+            let label = "this guard is dropped or cancelled too soon";
+            Err(Failure::new(CHILD_CANCELLED_EARLY, message).at(line, label))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Fails if `context` is still live. `moment` completes "was still live after …".
+pub fn ensure_ended(context: &Context, whose: &str, moment: &str) -> Verdict {
+    match context.err() {
+        Some(ContextError::Cancelled | ContextError::DeadlineExceeded) => Ok(()),
+        None => {
+            let message = format!("After {moment}, {whose} was still live.");
+            let label = "nothing ends this context";
+            Err(Failure::new(CHILD_NEVER_CANCELLED, message).at(context.made_by(), label))
+        }
+    }
+}
+
+/// The ancestor of `context`, or `context` itself, whose own limit is the deadline in force.
+pub fn deadline_setter(context: &Context) -> Option<&Context> {
+    let deadline = context.deadline()?;
+    (context.ancestry())
+        .take_while(|above| above.deadline() == Some(deadline))
+        .last()
+}
+
+/// Every context made since the check began, in order: also those that reach no fake.
+pub fn contexts_made() -> Vec<Context> {
+    let made = |event| match event {
+        Event::Made(context) => Some(context),
+        _ => None,
+    };
+    inspect::journal().into_iter().filter_map(made).collect()
+}

@@ -1,0 +1,19 @@
+//! Mistakes that the harness itself can name.
+//!
+//! The checker describes the first five. An exercise that uses [`lineage`](crate::lineage)
+//! describes the others in its own words.
+
+use crate::Mistake;
+use crate::protocol::general;
+
+pub const PANICKED: Mistake = Mistake(general::PANICKED);
+pub const BLOCKS_RUNTIME: Mistake = Mistake(general::BLOCKS_RUNTIME);
+pub const LEAKED_TASK: Mistake = Mistake(general::LEAKED_TASK);
+/// Only when nothing more exact is known.
+pub const NEVER_RETURNS: Mistake = Mistake(general::NEVER_RETURNS);
+pub const LEAKED_PROCESS: Mistake = Mistake(general::LEAKED_PROCESS);
+
+pub const FRESH_ROOT_CONTEXT: Mistake = Mistake("fresh-root-context");
+pub const DETACHED_CONTEXT: Mistake = Mistake("detached-context");
+pub const CHILD_CANCELLED_EARLY: Mistake = Mistake("child-cancelled-early");
+pub const CHILD_NEVER_CANCELLED: Mistake = Mistake("child-never-cancelled");

@@ -1,0 +1,66 @@
+//! The line to the checker: a job in, records out.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::sync::{Mutex, MutexGuard, OnceLock};
+use std::thread;
+
+use super::children;
+use crate::protocol::{Job, Record};
+
+pub struct Link {
+    token: String,
+    /// Standard output, apart from its lock, which a stuck answer may hold.
+    out: File,
+}
+
+static LINK: OnceLock<Mutex<Link>> = OnceLock::new();
+
+/// Reads the job, before any of the answer's code can.
+pub fn open() -> Job {
+    let mut line = String::new();
+    io::stdin().read_line(&mut line).expect("a job");
+    let job: Job = serde_json::from_str(&line).expect("a job from the checker");
+    LINK.get_or_init(|| {
+        Mutex::new(Link {
+            token: job.token.clone(),
+            out: raw_stdout().expect("a second handle on standard output"),
+        })
+    });
+
+    // The input closes when the checker ends, however it ends.
+    thread::spawn(|| {
+        let _ = io::copy(&mut io::stdin(), &mut io::sink());
+        children::end_with_all()
+    });
+    job
+}
+
+pub fn send(record: &Record) {
+    // What the answer printed without a line end belongs before the record.
+    let _ = io::stdout().flush();
+    drop(send_last(record));
+}
+
+/// Sends `record`. No other can follow while the returned guard lives.
+pub fn send_last(record: &Record) -> MutexGuard<'static, Link> {
+    let mut link = LINK.get().expect("an open link").lock().unwrap();
+    let json = serde_json::to_string(record).expect("records are plain data");
+    let line = format!("{}{json}\n", link.token);
+    if link.out.write_all(line.as_bytes()).is_err() {
+        children::end_with_all();
+    }
+    link
+}
+
+#[cfg(unix)]
+fn raw_stdout() -> io::Result<File> {
+    use std::os::fd::AsFd;
+    Ok(io::stdout().as_fd().try_clone_to_owned()?.into())
+}
+
+#[cfg(windows)]
+fn raw_stdout() -> io::Result<File> {
+    use std::os::windows::io::AsHandle;
+    Ok(io::stdout().as_handle().try_clone_to_owned()?.into())
+}

@@ -1,0 +1,107 @@
+//! The process that runs checks for the checker; see [`protocol`](crate::protocol).
+
+mod children;
+mod link;
+mod panics;
+#[cfg(target_os = "linux")]
+mod sleep_trap;
+mod watchdog;
+
+use std::future::poll_fn;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::{process, thread};
+
+use tokio::runtime::Builder;
+
+use crate::mistakes::{LEAKED_PROCESS, PANICKED};
+use crate::protocol::{Job, Outcome, Planned, Record};
+use crate::{Check, Failure, clock, logs};
+
+pub use panics::take_panic;
+pub use watchdog::allow_real_time;
+
+/// The same on every platform, so that a deep answer gets the same verdict everywhere.
+const STACK_SIZE: usize = 8 * 1024 * 1024;
+
+/// Runs the checks that the checker asks for on `answer`, and ends the process.
+pub fn run<A: Copy + Send + 'static>(answer: A, checks: &'static [Check<A>]) -> ! {
+    let job = link::open();
+    children::adopt_orphans();
+    panics::install();
+    logs::install();
+    let planned = |check: &Check<A>| Planned {
+        name: check.name.to_owned(),
+        points: check.points,
+    };
+    link::send(&Record::Plan(checks.iter().map(planned).collect()));
+
+    let impatient = job.impatient;
+    thread::Builder::new()
+        .name("check".to_owned())
+        .stack_size(STACK_SIZE)
+        .spawn(move || run_share(&job, answer, checks))
+        .expect("a thread for the checks");
+    abandon(watchdog::wait_until_stuck(impatient))
+}
+
+fn run_share<A: Copy>(job: &Job, answer: A, checks: &[Check<A>]) -> ! {
+    #[cfg(target_os = "linux")]
+    sleep_trap::arm_this_thread();
+    let numbered = checks.iter().zip(0..);
+    for (check, number) in numbered.skip(job.first).step_by(job.stride) {
+        fastrand::seed(job.seed.rotate_left(16) ^ number);
+        link::send(&Record::Finished(run_one(check, answer)));
+    }
+    exit()
+}
+
+fn run_one<A>(check: &Check<A>, answer: A) -> Outcome {
+    watchdog::begin_check();
+    support::inspect::start_journal();
+    logs::take();
+    let runtime = Builder::new_current_thread()
+        .enable_all()
+        .start_paused(true)
+        .on_thread_park(|| {
+            watchdog::on_park();
+            clock::on_idle();
+        })
+        .on_thread_unpark(watchdog::on_progress)
+        .build()
+        .expect("a runtime for the check");
+
+    let mut running = (check.run)(answer);
+    let verdict = catch_unwind(AssertUnwindSafe(|| {
+        runtime.block_on(poll_fn(|cx| {
+            watchdog::on_progress();
+            running.as_mut().poll(cx)
+        }))
+    }));
+    // Taken before the runtime ends: what its shutdown breaks is not the answer's fault.
+    let panic = panics::take_outcome();
+    drop(running);
+    runtime.shutdown_background();
+    panics::take_outcome();
+
+    if children::kill_all() {
+        let message = "A process that your code started was still running when the check ended.";
+        abandon(Failure::new(LEAKED_PROCESS, message));
+    }
+    match (panic, verdict) {
+        (Some(outcome), _) => outcome,
+        (None, Ok(Ok(()))) => Outcome::Passed,
+        (None, Ok(Err(failure))) => failure.into_outcome(),
+        (None, Err(_)) => Failure::new(PANICKED, "The answer panicked.").into_outcome(),
+    }
+}
+
+/// Fails the check that is running, from any thread. A stuck thread ends only with its process.
+fn abandon(failure: Failure) -> ! {
+    let _last_word = link::send_last(&Record::Stuck(failure.into_finding()));
+    exit()
+}
+
+fn exit() -> ! {
+    children::kill_all();
+    process::exit(0)
+}

@@ -1,0 +1,121 @@
+//! Ends a check whose answer spins or blocks, which virtual time cannot.
+//!
+//! No limit here is read off the wall clock. Spinning is measured in CPU time. Blocking is measured
+//! in this thread's own ticks during which the process used no CPU, so a busy or suspended machine
+//! slows the count along with the answer.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::thread;
+use std::time::Duration;
+
+use cpu_time::{ProcessTime, ThreadTime};
+
+use crate::mistakes::{BLOCKS_RUNTIME, NEVER_RETURNS};
+use crate::{Failure, ms};
+
+const TICK: Duration = ms(5);
+/// Less CPU than this in a tick is noise in the reading.
+const NOISE: Duration = Duration::from_micros(500);
+
+struct Limits {
+    /// Spinning or blocking, without once letting the runtime rest.
+    stretch: Duration,
+    /// Waiting for a real thread or socket, while the runtime rests.
+    rest: Duration,
+    /// CPU time for the whole check. A right answer takes a few hundredths of a second.
+    work: Duration,
+}
+
+const PATIENT: Limits = Limits {
+    stretch: ms(1000),
+    rest: ms(1500),
+    work: ms(1500),
+};
+
+/// For an answer that has been stuck before, so that all its checks end within seconds.
+const IMPATIENT: Limits = Limits {
+    stretch: ms(50),
+    rest: ms(100),
+    work: ms(200),
+};
+
+static CHECKS_BEGUN: AtomicU64 = AtomicU64::new(0);
+static BEATS: AtomicU64 = AtomicU64::new(0);
+static PARKED: AtomicBool = AtomicBool::new(false);
+static ALLOWANCE_MS: AtomicU64 = AtomicU64::new(0);
+
+/// Lets this check wait `extra` longer for a real process or thread, or work that much longer.
+pub fn allow_real_time(extra: Duration) {
+    ALLOWANCE_MS.fetch_add(extra.as_millis().try_into().unwrap_or(u64::MAX), Relaxed);
+}
+
+pub fn begin_check() {
+    CHECKS_BEGUN.fetch_add(1, Relaxed);
+    ALLOWANCE_MS.store(0, Relaxed);
+    on_progress();
+}
+
+pub fn on_park() {
+    BEATS.fetch_add(1, Relaxed);
+    PARKED.store(true, Relaxed);
+}
+
+pub fn on_progress() {
+    BEATS.fetch_add(1, Relaxed);
+    PARKED.store(false, Relaxed);
+}
+
+pub fn wait_until_stuck(impatient: bool) -> Failure {
+    let limits = if impatient { IMPATIENT } else { PATIENT };
+    let [mut check_cpu, mut stretch_cpu, mut silence] = [Duration::ZERO; 3];
+    let mut before = Reading::take();
+    loop {
+        thread::sleep(TICK);
+        let now = Reading::take();
+        let used = now.cpu.saturating_sub(before.cpu);
+        let add_unless = |reset, sum, more| if reset { Duration::ZERO } else { sum + more };
+        let beat = now.beats != before.beats;
+        check_cpu = add_unless(now.checks != before.checks, check_cpu, used);
+        stretch_cpu = add_unless(beat || now.parked, stretch_cpu, used);
+        silence = add_unless(beat || used > NOISE, silence, TICK);
+
+        let allowance = ms(ALLOWANCE_MS.load(Relaxed));
+        if stretch_cpu > limits.stretch {
+            let message = "Your code kept the runtime's thread busy in a loop that never waits.";
+            return Failure::new(BLOCKS_RUNTIME, message);
+        }
+        if !now.parked && silence > limits.stretch {
+            let message = "Your code blocked the runtime's thread, so no task or timer could run.";
+            return Failure::new(BLOCKS_RUNTIME, message);
+        }
+        if silence > limits.rest + allowance {
+            let message = "Your code waited for a real thread, which stops the checks' clock.";
+            return Failure::new(BLOCKS_RUNTIME, message);
+        }
+        if check_cpu > limits.work + allowance {
+            let message = "Your code kept working, over and over, and did not return.";
+            return Failure::new(NEVER_RETURNS, message);
+        }
+        before = now;
+    }
+}
+
+struct Reading {
+    /// Used by every thread but the watchdog's.
+    cpu: Duration,
+    checks: u64,
+    beats: u64,
+    parked: bool,
+}
+
+impl Reading {
+    fn take() -> Self {
+        let process = ProcessTime::now().as_duration();
+        Self {
+            cpu: process.saturating_sub(ThreadTime::now().as_duration()),
+            checks: CHECKS_BEGUN.load(Relaxed),
+            beats: BEATS.load(Relaxed),
+            parked: PARKED.load(Relaxed),
+        }
+    }
+}

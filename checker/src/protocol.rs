@@ -1,0 +1,106 @@
+//! What the checker and a process that runs checks say to each other.
+//!
+//! The harness compiles this same file, so that the checker needs no path dependency.
+//!
+//! The checker writes one [`Job`] as a line of JSON to the process's standard input, and keeps that
+//! open: when it closes, the process ends itself and all it started. The process writes each
+//! [`Record`] to standard output as the job's token followed by a line of JSON. The answer never
+//! sees the token, so nothing that it prints is read as a result.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+/// Raised whenever an installed checker and a course could misunderstand each other.
+pub const VERSION: u32 = 1;
+
+/// The crate name under which every answer is compiled.
+pub const ANSWER_CRATE: &str = "answer";
+
+/// Run the checks numbered `first`, `first + stride` and so on.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Job {
+    pub token: String,
+    pub seed: u64,
+    pub first: usize,
+    pub stride: usize,
+    /// The answer has been stuck once, so it gets less time to show that it is stuck again.
+    pub impatient: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Record {
+    /// All checks of the exercise, sent before any runs.
+    Plan(Vec<Planned>),
+    /// The end of the check that was due.
+    Finished(Outcome),
+    /// The check that was due is stuck. The process ends, and a new one must run the rest.
+    Stuck(Finding),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Planned {
+    pub name: String,
+    pub points: u32,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Outcome {
+    Passed,
+    Failed(Finding),
+    /// The check ran into a `todo!()` at this place.
+    NotStarted(Option<Pointer>),
+    /// The check cannot run on this platform, for this reason.
+    Skipped(String),
+}
+
+/// What a failed check saw.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Finding {
+    /// The id of the mistake, if the evidence fits one.
+    pub mistake: Option<String>,
+    pub message: String,
+    /// Lines that had a part in it, the most telling first. Only one in the answer is shown.
+    pub pointers: Vec<Pointer>,
+    pub timeline: Vec<Span>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pointer {
+    pub file: String,
+    pub line: u32,
+    pub column: u32,
+    pub label: String,
+}
+
+/// One row of a timeline, in virtual time from the start of the scene.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Span {
+    pub label: String,
+    pub from: Duration,
+    /// `None` if it had not ended when the check stopped waiting.
+    pub to: Option<Duration>,
+    pub note: String,
+}
+
+/// Ids of the mistakes that any exercise can diagnose.
+pub mod general {
+    pub const PANICKED: &str = "panicked";
+    pub const BLOCKS_RUNTIME: &str = "blocks-runtime";
+    pub const LEAKED_TASK: &str = "leaked-task";
+    pub const NEVER_RETURNS: &str = "never-returns";
+    pub const LEAKED_PROCESS: &str = "leaked-process";
+}
+
+/// A duration as people write it: `40 ms`, `1.25 s`, `3 h`.
+pub fn show(duration: Duration) -> String {
+    let seconds = duration.as_secs_f64();
+    let (amount, unit) = match duration.as_secs() {
+        0 => (seconds * 1000.0, "ms"),
+        1..3600 => (seconds, "s"),
+        _ => (seconds / 3600.0, "h"),
+    };
+    let amount = format!("{amount:.3}");
+    let amount = amount.trim_end_matches('0').trim_end_matches('.');
+    format!("{amount} {unit}")
+}
