@@ -68,6 +68,8 @@ pub(crate) struct Node {
     pub(crate) made_by: &'static Location<'static>,
     pub(crate) waiters: AtomicUsize,
     token: CancellationToken,
+    /// Cancellations still on their way down the tree of tokens that `token` belongs to.
+    cancelling: Arc<AtomicUsize>,
     deadline: Option<Instant>,
     value: Option<Box<dyn Any + Send + Sync>>,
     ending: OnceLock<Ending>,
@@ -145,7 +147,7 @@ impl Context {
     ///
     /// This method is cancel safe: an ending is never used up, so a later call sees it too.
     pub async fn done(&self) -> ContextError {
-        let _waiter = Waiter::of(&self.0.waiters);
+        let _waiter = Counted::among(&self.0.waiters);
         let mut cancelled = pin!(self.0.token.cancelled());
         let mut expired = pin!(self.expired());
         poll_fn(|cx| {
@@ -178,9 +180,11 @@ impl Context {
             return Some(*ending);
         }
         // Whoever cancels a token records an ending first, so a cancelled token has one above it.
-        let inherited = (node.token.is_cancelled())
-            .then(|| self.lineage().find_map(|above| above.0.ending.get()))
-            .flatten();
+        // Another thread may have recorded one and not yet reached this token.
+        let look_up = node.cancelling.load(Ordering::SeqCst) > 0 || node.token.is_cancelled();
+        let inherited = (self.lineage())
+            .take_while(|above| look_up && above.0.origin != Origin::WithoutCancel)
+            .find_map(|above| above.0.ending.get());
         let horizon = inherited.map_or_else(Instant::now, |ending| ending.at);
         let ending = match node.deadline {
             Some(at) if at <= horizon => Ending::expired(at),
@@ -193,6 +197,7 @@ impl Context {
     fn linked_child(&self, origin: Origin) -> Node {
         let mut node = Node::new(Some(self.clone()), origin);
         node.token = self.0.token.child_token();
+        node.cancelling = Arc::clone(&self.0.cancelling);
         node.deadline = self.0.deadline;
         node.ending = self.ending().map_or_else(OnceLock::new, OnceLock::from);
         node
@@ -228,6 +233,7 @@ impl Node {
             made_by: Location::caller(),
             waiters: AtomicUsize::new(0),
             token: CancellationToken::new(),
+            cancelling: Arc::default(),
             deadline: None,
             value: None,
             ending: OnceLock::new(),
@@ -251,19 +257,19 @@ impl Drop for Node {
     }
 }
 
-/// Counts one call of `done` for as long as it waits.
-struct Waiter<'a>(&'a AtomicUsize);
+/// Adds one to a count for as long as it lives.
+struct Counted<'a>(&'a AtomicUsize);
 
-impl<'a> Waiter<'a> {
-    fn of(waiters: &'a AtomicUsize) -> Self {
-        waiters.fetch_add(1, Ordering::Relaxed);
-        Self(waiters)
+impl<'a> Counted<'a> {
+    fn among(count: &'a AtomicUsize) -> Self {
+        count.fetch_add(1, Ordering::SeqCst);
+        Self(count)
     }
 }
 
-impl Drop for Waiter<'_> {
+impl Drop for Counted<'_> {
     fn drop(&mut self) {
-        self.0.fetch_sub(1, Ordering::Relaxed);
+        self.0.fetch_sub(1, Ordering::SeqCst);
     }
 }
 
@@ -281,7 +287,9 @@ impl CancelGuard {
 
     fn end(&self, by: &'static Location<'static>) {
         let Self(context) = self;
-        if context.ending().is_none() && context.0.ending.set(Ending::cancelled(by)).is_ok() {
+        let live = context.ending().is_none();
+        let _cancelling = Counted::among(&context.0.cancelling);
+        if live && context.0.ending.set(Ending::cancelled(by)).is_ok() {
             inspect::record(|| Event::Cancelled(context.clone()));
         }
         context.0.token.cancel();
