@@ -101,6 +101,9 @@ pub enum Event {
         by: Line,
         at: Instant,
     },
+    SignalMade {
+        by: Line,
+    },
 }
 
 /// An answer that makes contexts in an endless loop must not take all memory with it.

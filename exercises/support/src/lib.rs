@@ -1,6 +1,7 @@
 //! What students are given.
 //!
 //! - [`Context`] carries a deadline, a cancellation and values down a chain of calls.
+//! - [`Scheduler`] starts jobs on a [`Schedule`], and [`Signal`] hears the request to stop.
 //! - [`PointStore`] and [`BatchStore`] are the Route Planner's two databases.
 //! - [`grpc_timeout`] reads the header in which a deadline crosses to another process.
 
@@ -9,10 +10,16 @@ mod grpc;
 #[doc(hidden)]
 pub mod inspect;
 mod outcome;
+mod schedule;
+mod scheduler;
+mod signal;
 mod store;
 
 pub use async_trait::async_trait;
 pub use context::{CancelGuard, Context, ContextError};
 pub use grpc::{MAX_GRPC_TIMEOUT, grpc_timeout};
 pub use outcome::{Drain, RunOutcome};
+pub use schedule::{Schedule, ScheduleError};
+pub use scheduler::Scheduler;
+pub use signal::Signal;
 pub use store::{BatchId, BatchStore, Place, PointStore};
