@@ -1,0 +1,137 @@
+//! The command line.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::{env, io};
+
+use anyhow::{Result, bail};
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
+
+use crate::commands;
+use crate::course::Course;
+use crate::render::style::{BAD, as_text};
+
+const EXIT_STATUSES: &str = "Exit status: 0 all passed; 1 an answer failed, did not compile or is \
+                             not\nstarted; 2 the checker could not do its job.";
+
+/// Checks your answers, and names the mistake.
+#[derive(Parser)]
+#[command(version, after_help = EXIT_STATUSES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    check: CheckArgs,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(Args)]
+pub struct CheckArgs {
+    /// The exercise to check, as ex3, 3 or its name; or `all`
+    pub exercise: Option<String>,
+    /// Check the reference solution, not your file
+    #[arg(long, requires = "exercise")]
+    pub solution: bool,
+    /// Check this .rs file or src folder, not your file
+    #[arg(
+        long,
+        value_name = "PATH",
+        requires = "exercise",
+        conflicts_with = "solution"
+    )]
+    pub answer: Option<PathBuf>,
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct Options {
+    /// How to print the result
+    #[arg(long, global = true, value_enum, default_value_t = Format::Text)]
+    pub format: Format,
+    /// Varies the ids and durations that the checks use
+    #[arg(long, global = true, default_value_t = 1)]
+    pub seed: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Prove the course: right answers pass, wrong ones name their mistake
+    Verify {
+        /// Only this exercise
+        exercise: Option<String>,
+    },
+}
+
+/// How a command that did its job ends.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Exit {
+    Success,
+    Failure,
+}
+
+impl Exit {
+    pub fn success_if(all_passed: bool) -> Self {
+        if all_passed {
+            Self::Success
+        } else {
+            Self::Failure
+        }
+    }
+}
+
+pub fn main() -> ExitCode {
+    match dispatch(Cli::parse()) {
+        Ok(Exit::Success) => ExitCode::SUCCESS,
+        Ok(Exit::Failure) => ExitCode::from(1),
+        Err(error) => {
+            let message = as_text(&format!("{error:#}"));
+            anstream::eprintln!("{BAD}error:{BAD:#} {message}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn dispatch(cli: Cli) -> Result<Exit> {
+    let course = Course::find(&env::current_dir()?)?;
+    let Some(command) = cli.command else {
+        return commands::check::run(&course, &cli.check, cli.options);
+    };
+    if let Some(exercise) = cli.check.exercise {
+        bail!("put `{exercise}` after the command, not before it");
+    }
+    match command {
+        Command::Verify { exercise } => {
+            commands::verify::run(&course, exercise.as_deref(), cli.options)
+        }
+    }
+}
+
+/// The words that can stand where an exercise does, to suggest for a typo.
+pub fn command_names() -> Vec<String> {
+    let cli = Cli::command();
+    let subcommands = cli.get_subcommands().map(|command| command.get_name());
+    subcommands.chain(["all"]).map(str::to_owned).collect()
+}
+
+/// A command line for the user to type, spelled the way they started this one.
+pub fn command_line(arguments: &str) -> String {
+    if env::var_os("CARGO_PKG_NAME").is_some_and(|name| name == env!("CARGO_PKG_NAME")) {
+        format!("cargo run -p checker -- {arguments}")
+    } else {
+        format!("checker {arguments}")
+    }
+}
+
+/// Writes to standard output. A reader that has left, as `head` does, is no error.
+pub fn print(text: &str) -> Result<()> {
+    match io::Write::write_all(&mut anstream::stdout(), text.as_bytes()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,110 @@
+//! `checker verify`: proves the course on its own stubs and its right and wrong answers.
+//!
+//! It never reads a student's file, so it stays green while they work.
+
+mod claims;
+mod completeness;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use crate::answer::Answer;
+use crate::cli::{Exit, Format, Options, print};
+use crate::course::{Course, clickable};
+use crate::exercise::Exercise;
+use crate::judge::Judge;
+use crate::parallel;
+use crate::render::json;
+use crate::render::style::{BAD, GOOD, count, paragraph};
+use claims::Claim;
+
+/// One thing that was to be proved.
+#[derive(Serialize)]
+struct Proof {
+    file: String,
+    claim: String,
+    /// Why it does not hold.
+    problem: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Verified {
+    id: String,
+    name: String,
+    proofs: Vec<Proof>,
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    version: u32,
+    verified: bool,
+    exercises: &'a [Verified],
+}
+
+pub fn run(course: &Course, only: Option<&str>, options: Options) -> Result<Exit> {
+    let mut exercises = Vec::new();
+    for exercise in course.select(only)? {
+        let verified = verify(course, exercise, options.seed)?;
+        if options.format == Format::Text {
+            print(&verified.to_text())?;
+        }
+        exercises.push(verified);
+    }
+    let verified = exercises
+        .iter()
+        .all(|exercise| exercise.problems().count() == 0);
+    if options.format == Format::Json {
+        print(&json::document(&Document {
+            version: json::VERSION,
+            verified,
+            exercises: &exercises,
+        }))?;
+    }
+    Ok(Exit::success_if(verified))
+}
+
+fn verify(course: &Course, exercise: &Exercise, seed: u64) -> Result<Verified> {
+    let claims = Claim::all_about(exercise)?;
+    let judge = Judge::new(course, exercise)?;
+    let proofs = parallel::map(&claims, |claim| {
+        let answer = Answer {
+            root: claim.file.clone(),
+        };
+        Ok(Proof {
+            file: clickable(&claim.file),
+            claim: claim.expected.to_string(),
+            problem: claim.refute(&judge.judge(&answer, seed)?)?,
+        })
+    });
+    let mut proofs = proofs.into_iter().collect::<Result<Vec<_>>>()?;
+    let gaps = completeness::gaps(course, &judge, &claims)?;
+    proofs.push(Proof {
+        file: clickable(&exercise.manifest()),
+        claim: "has all its answers and hints".to_owned(),
+        problem: (!gaps.is_empty()).then(|| gaps.join("\n")),
+    });
+    Ok(Verified {
+        id: exercise.id(),
+        name: exercise.name.clone(),
+        proofs,
+    })
+}
+
+impl Verified {
+    fn problems(&self) -> impl Iterator<Item = (&Proof, &str)> {
+        (self.proofs.iter()).filter_map(|proof| Some((proof, proof.problem.as_deref()?)))
+    }
+
+    fn to_text(&self) -> String {
+        let verdict = match self.problems().count() {
+            0 => format!("{GOOD}ok{GOOD:#}, all {} claims hold", self.proofs.len()),
+            problems => format!("{BAD}{}{BAD:#}", count(problems, "problem")),
+        };
+        let mut text = format!("{:<5}{:<26}{verdict}\n", self.id, self.name);
+        for (proof, problem) in self.problems() {
+            text += &paragraph(&format!("{}\nexpected: {}", proof.file, proof.claim), "  ");
+            text += &paragraph(problem, "    ");
+        }
+        text
+    }
+}

@@ -1,0 +1,161 @@
+//! Why an answer does not compile, as rustc wrote it and in plain words.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+
+use super::SourceMap;
+use super::rustc::{Compiled, Message, TIME_LIMIT};
+use crate::course::clickable;
+use crate::exercise::Exercise;
+
+/// More errors than this mostly follow from the first few.
+const MOST_ERRORS: usize = 20;
+
+#[derive(Clone, Debug)]
+pub struct CompileError {
+    /// In plain words, where there is more to say than rustc does.
+    pub explanation: Option<String>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    /// Such as `E0308` or `unused_must_use`.
+    pub code: Option<String>,
+    /// The first line.
+    pub message: String,
+    /// As rustc wrote it, with the student's paths.
+    pub rendered: String,
+    /// The file and line, if it concerns one in the answer.
+    pub place: Option<(PathBuf, u32)>,
+}
+
+impl CompileError {
+    pub fn plain(explanation: String) -> Self {
+        Self {
+            explanation: Some(explanation),
+            diagnostics: Vec::new(),
+        }
+    }
+}
+
+impl Compiled {
+    /// Whether the answer compiled alone would have just these errors.
+    ///
+    /// Errors without a code do not count: an open brace or a relative `include_str!` is told
+    /// differently of joined source.
+    pub(super) fn is_plainly_the_answers_fault(&self, sources: &SourceMap) -> bool {
+        let is_plain = |error: &Message| {
+            let mut spans = error.all_spans().peekable();
+            error.code.is_some()
+                && spans.peek().is_some()
+                && !spans.any(|span| sources.is_adapter(&span.file_name, span.line_start))
+        };
+        self.timed_out || self.errors().next().is_some() && self.errors().all(is_plain)
+    }
+
+    pub(super) fn into_error(
+        self,
+        exercise: &Exercise,
+        sources: &SourceMap,
+    ) -> Result<CompileError> {
+        if self.timed_out {
+            return Ok(CompileError::plain(format!(
+                "Compiling took more than {} s. Look for a macro or a constant that never ends.",
+                TIME_LIMIT.as_secs()
+            )));
+        }
+        // With no line to point at, the fault is the machine's: a missing linker, a full disk.
+        if self.errors().all(|error| error.spans.is_empty()) {
+            let rendered = self.errors().filter_map(|error| error.rendered.as_deref());
+            bail!(
+                "rustc failed:\n{}{}",
+                rendered.collect::<String>(),
+                self.other_output
+            );
+        }
+        let explanation = self.errors().find_map(unknown_crate).map(|name| {
+            format!(
+                "`{name}` is neither a module in scope nor a crate that this exercise offers. An \
+                 answer may use std and {}. Adding a crate to Cargo.toml does not change that.",
+                exercise.crates.join(", ")
+            )
+        });
+        let diagnostics = self.errors().take(MOST_ERRORS);
+        Ok(CompileError {
+            explanation,
+            diagnostics: diagnostics
+                .map(|error| diagnostic(error, sources))
+                .collect(),
+        })
+    }
+
+    /// For errors in the adapter, when the answer compiles alone.
+    pub(super) fn into_signature_error(
+        self,
+        exercise: &Exercise,
+        sources: &SourceMap,
+    ) -> Result<CompileError> {
+        let not_send = |error: &Message| error.message.contains("between threads safely");
+        let explanation = if self.errors().all(not_send) {
+            "Your code compiles, but its future is not `Send`, so tokio could not move it between \
+             threads. Look for a lock guard, an `Rc` or the like that lives across an `.await`."
+                .to_owned()
+        } else {
+            format!(
+                "Your code compiles, but the checks cannot call it: a name, a `pub` or a signature \
+                 differs from the stub's. Keep those as they are in {}, with no added bounds.",
+                clickable(&exercise.stub())
+            )
+        };
+        Ok(CompileError {
+            explanation: Some(explanation),
+            ..self.into_error(exercise, sources)?
+        })
+    }
+
+    pub(super) fn warnings(&self, sources: &SourceMap) -> Vec<Diagnostic> {
+        let warnings = self
+            .messages
+            .iter()
+            .filter(|message| message.level == "warning");
+        warnings
+            .map(|warning| diagnostic(warning, sources))
+            .filter(|warning| warning.place.is_some())
+            .collect()
+    }
+
+    fn errors(&self) -> impl Iterator<Item = &Message> {
+        (self.messages.iter())
+            .filter(|message| message.level.starts_with("error"))
+            .filter(|message| !message.message.starts_with("aborting due to"))
+    }
+}
+
+fn diagnostic(message: &Message, sources: &SourceMap) -> Diagnostic {
+    let mut spans: Vec<_> = message.all_spans().collect();
+    spans.sort_by_key(|span| !span.is_primary);
+    Diagnostic {
+        code: message.code.as_ref().map(|code| code.code.clone()),
+        message: message.message.clone(),
+        rendered: sources.restore(message.rendered.as_deref().unwrap_or(&message.message)),
+        place: spans.into_iter().find_map(|span| {
+            let file = sources.resolve(&span.file_name, span.line_start)?;
+            Some((file, span.line_start))
+        }),
+    }
+}
+
+fn unknown_crate(error: &Message) -> Option<&str> {
+    let labels = error.spans.iter().filter_map(|span| span.label.as_ref());
+    let notes = error.children.iter().map(|child| &child.message);
+    labels
+        .chain(notes)
+        .chain([&error.message])
+        .find_map(|text| {
+            let starts = ["unlinked crate `", "can't find crate for `"];
+            let (_, rest) = starts.iter().find_map(|start| text.split_once(start))?;
+            rest.split('`').next()
+        })
+}

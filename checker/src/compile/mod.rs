@@ -1,0 +1,127 @@
+//! From an answer's source to a program that runs the checks on it.
+//!
+//! Cargo builds an exercise's checks once, into a [`Toolkit`]. After that a verdict needs one call
+//! of rustc, on the answer with the exercise's adapter appended. If that fails for any reason but a
+//! plain error in the answer, the two are compiled apart, and that result stands.
+
+mod cargo;
+mod diagnostics;
+mod paths;
+mod rustc;
+mod stamp;
+mod toolkit;
+mod workbench;
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::Result;
+
+pub use diagnostics::{CompileError, Diagnostic};
+pub use paths::SourceMap;
+pub use toolkit::Toolkit;
+pub use workbench::Workbench;
+
+use crate::answer::Answer;
+use crate::course::read_text;
+use crate::exercise::Exercise;
+use crate::protocol::ANSWER_CRATE;
+use rustc::Compiled;
+
+/// An answer joined to its checks.
+pub struct Program {
+    pub executable: PathBuf,
+    pub sources: SourceMap,
+    /// Warnings that often explain a failure, such as a future that is never awaited.
+    pub warnings: Vec<Diagnostic>,
+}
+
+pub struct Compiler<'a> {
+    pub exercise: &'a Exercise,
+    pub toolkit: &'a Toolkit,
+    pub bench: &'a Workbench,
+}
+
+impl Compiler<'_> {
+    /// Compiles `answer`, whose crate root holds `source`.
+    pub fn compile(&self, answer: &Answer, source: &str) -> Result<Result<Program, CompileError>> {
+        let adapter = read_text(&self.exercise.adapter())?;
+        let sources = SourceMap::joined(answer, source);
+        let joined = format!(
+            "{source}\nextern crate self as {ANSWER_CRATE};\n{}",
+            self.entry_point(&adapter)
+        );
+        let mut command = self.link_command(answer, ANSWER_CRATE);
+        command.args(self.bench.incremental_flag());
+        let compiled = rustc::run(command, &joined)?;
+        if compiled.succeeded {
+            Ok(Ok(self.program(sources, compiled)))
+        } else if compiled.is_plainly_the_answers_fault(&sources) {
+            Ok(Err(compiled.into_error(self.exercise, &sources)?))
+        } else {
+            self.compile_apart(answer, &adapter)
+        }
+    }
+
+    fn compile_apart(
+        &self,
+        answer: &Answer,
+        adapter: &str,
+    ) -> Result<Result<Program, CompileError>> {
+        let sources = SourceMap::apart(answer);
+        let library = self.bench.dir().join("libanswer.rlib");
+        let mut command = self.command(answer, ANSWER_CRATE);
+        command.args(["--crate-type", "rlib", "-o"]).arg(&library);
+        command
+            .arg("--")
+            .arg(answer.root.file_name().unwrap_or_default());
+        let alone = rustc::run(command, "")?;
+        if !alone.succeeded {
+            return Ok(Err(alone.into_error(self.exercise, &sources)?));
+        }
+
+        let mut command = self.link_command(answer, "adapter");
+        command.args(rustc::extern_flag(ANSWER_CRATE, &library));
+        let adapted = rustc::run(command, &self.entry_point(adapter))?;
+        fs::remove_file(library)?;
+        if !adapted.succeeded {
+            return Ok(Err(adapted.into_signature_error(self.exercise, &sources)?));
+        }
+        Ok(Ok(self.program(sources, alone)))
+    }
+
+    /// `main` comes last, so that no attribute left at the end of an answer can remove it.
+    fn entry_point(&self, adapter: &str) -> String {
+        let checks = self.toolkit.checks_name();
+        format!(
+            "mod __adapter {{\nuse ::{checks} as checks;\n{adapter}\n}}\n\
+             fn main() {{ __adapter::main() }}\n"
+        )
+    }
+
+    fn command(&self, answer: &Answer, crate_name: &str) -> Command {
+        let mut command = self.bench.command(&self.toolkit.rustc);
+        command.current_dir(answer.dir());
+        command.args(["--crate-name", crate_name, paths::REMAP_FLAG]);
+        command.args(self.toolkit.answer_flags());
+        command
+    }
+
+    /// Makes the executable from source on standard input, so that nothing is copied or written
+    /// beside the answer and its modules are still found.
+    fn link_command(&self, answer: &Answer, crate_name: &str) -> Command {
+        let mut command = self.command(answer, crate_name);
+        command.args(self.toolkit.link_flags());
+        command.arg("-o").arg(self.bench.executable()).arg("-");
+        command
+    }
+
+    fn program(&self, sources: SourceMap, compiled: Compiled) -> Program {
+        Program {
+            executable: self.bench.executable(),
+            warnings: compiled.warnings(&sources),
+            sources,
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! Turns the file names that rustc gives an answer back into the student's own.
+
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+
+use crate::answer::Answer;
+use crate::course::clickable;
+
+/// What rustc calls source on its standard input.
+const STDIN: &str = "<anon>";
+/// Stands for the answer's folder, so that no library's file can be taken for one of the answer's.
+const FOLDER: &str = "<answer>";
+pub const REMAP_FLAG: &str = "--remap-path-prefix==<answer>";
+
+#[derive(Clone, Debug)]
+pub struct SourceMap {
+    answer: Answer,
+    /// How many lines of standard input are the answer's. The adapter follows them.
+    lines_on_stdin: usize,
+}
+
+impl SourceMap {
+    pub(super) fn joined(answer: &Answer, source: &str) -> Self {
+        Self {
+            answer: answer.clone(),
+            lines_on_stdin: source.lines().count(),
+        }
+    }
+
+    pub(super) fn apart(answer: &Answer) -> Self {
+        Self::joined(answer, "")
+    }
+
+    /// The file on disk, if this line lies in the answer.
+    pub fn resolve(&self, file: &str, line: u32) -> Option<PathBuf> {
+        if file == STDIN {
+            return (line as usize <= self.lines_on_stdin).then(|| self.answer.root.clone());
+        }
+        let relative = Path::new(file).strip_prefix(FOLDER).ok()?;
+        Some(self.answer.dir().join(relative))
+    }
+
+    pub(super) fn is_adapter(&self, file: &str, line: u32) -> bool {
+        file == STDIN && self.resolve(file, line).is_none()
+    }
+
+    /// A file's name within the answer's crate, such as `src/lib.rs`.
+    pub fn name_in_crate(&self, file: &Path) -> String {
+        let dir = self.answer.dir();
+        let crate_dir = dir.parent().filter(|_| dir.ends_with("src")).unwrap_or(dir);
+        let name = file.strip_prefix(crate_dir).unwrap_or(file);
+        name.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+    }
+
+    /// Puts real paths into text that rustc or the answer wrote.
+    pub fn restore(&self, text: &str) -> String {
+        let root = clickable(&self.answer.root);
+        let name = self.answer.root.file_name().unwrap_or_default();
+        let folder = root.strip_suffix(&*name.to_string_lossy()).unwrap_or("");
+        let stdin = if self.lines_on_stdin > 0 {
+            &root
+        } else {
+            "the checks"
+        };
+        (text.replace(STDIN, stdin)).replace(&format!("{FOLDER}{MAIN_SEPARATOR}"), folder)
+    }
+}

@@ -1,0 +1,115 @@
+//! One call of rustc, and the JSON that it writes.
+
+use std::ffi::OsString;
+use std::io::{Read, Write};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+
+/// An answer takes under a second. Only runaway macros and constants come near this.
+pub const TIME_LIMIT: Duration = Duration::from_secs(60);
+const MOST_OUTPUT: u64 = 4 * 1024 * 1024;
+
+pub struct Compiled {
+    pub succeeded: bool,
+    pub timed_out: bool,
+    pub messages: Vec<Message>,
+    /// Lines that are not JSON, such as those of a crash.
+    pub other_output: String,
+}
+
+#[derive(Deserialize)]
+pub struct Message {
+    pub message: String,
+    pub level: String,
+    pub code: Option<Code>,
+    pub spans: Vec<Span>,
+    pub children: Vec<Message>,
+    pub rendered: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub struct Code {
+    pub code: String,
+}
+
+#[derive(Deserialize)]
+pub struct Span {
+    pub file_name: String,
+    pub line_start: u32,
+    pub is_primary: bool,
+    pub label: Option<String>,
+    pub expansion: Option<Box<Expansion>>,
+}
+
+#[derive(Deserialize)]
+pub struct Expansion {
+    pub span: Span,
+}
+
+pub fn extern_flag(name: &str, library: &Path) -> [OsString; 2] {
+    ["--extern".into(), joined(&format!("{name}="), library)]
+}
+
+pub fn joined(prefix: &str, path: &Path) -> OsString {
+    let mut flag = OsString::from(prefix);
+    flag.push(path);
+    flag
+}
+
+/// Runs `command`, which must ask for JSON errors, with `input` on its standard input.
+pub fn run(mut command: Command, input: &str) -> Result<Compiled> {
+    let mut child = (command.stdin(Stdio::piped()).stdout(Stdio::null()))
+        .stderr(Stdio::piped())
+        .spawn()
+        .with_context(|| format!("cannot start {}", command.get_program().display()))?;
+    let stderr = child.stderr.take().expect("piped above");
+    let (send, finished) = mpsc::channel();
+    thread::spawn(move || {
+        let mut output = Vec::new();
+        let _ = stderr.take(MOST_OUTPUT).read_to_end(&mut output);
+        send.send(output)
+    });
+    // If rustc ends before it has read this, its own output says why.
+    let _ = (child.stdin.take().expect("piped above")).write_all(input.as_bytes());
+
+    let output = finished.recv_timeout(TIME_LIMIT);
+    if output.is_err() {
+        child.kill()?;
+    }
+    let mut compiled = Compiled {
+        succeeded: child.wait()?.success(),
+        timed_out: output.is_err(),
+        messages: Vec::new(),
+        other_output: String::new(),
+    };
+    for line in String::from_utf8_lossy(&output.unwrap_or_default()).split_inclusive('\n') {
+        match serde_json::from_str(line) {
+            Ok(message) => compiled.messages.push(message),
+            Err(_) => compiled.other_output.push_str(line),
+        }
+    }
+    Ok(compiled)
+}
+
+impl Message {
+    /// Its spans and those of its notes, each followed by the macro calls that it came from.
+    pub fn all_spans(&self) -> impl Iterator<Item = &Span> {
+        let of_notes = self.children.iter().flat_map(|child| &child.spans);
+        self.spans
+            .iter()
+            .chain(of_notes)
+            .flat_map(Span::with_callers)
+    }
+}
+
+impl Span {
+    fn with_callers(&self) -> impl Iterator<Item = &Span> {
+        std::iter::successors(Some(self), |span| Some(&span.expansion.as_ref()?.span))
+    }
+}

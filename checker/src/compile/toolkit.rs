@@ -1,0 +1,261 @@
+//! An exercise's checks and the crates that it offers, built once and remembered.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::SystemTime;
+use std::{env, iter};
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::cargo;
+use super::rustc::{self, extern_flag, joined};
+use super::stamp::Stamp;
+use crate::course::Course;
+use crate::exercise::Exercise;
+
+/// Variables that start like this change what cargo builds.
+const BUILD_SETTINGS: [&str; 6] = [
+    "RUSTFLAGS",
+    "RUSTC",
+    "RUSTUP_TOOLCHAIN",
+    "CARGO_BUILD_",
+    "CARGO_PROFILE_",
+    "CARGO_ENCODED_RUSTFLAGS",
+];
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Toolkit {
+    /// The compiler itself: rustup's proxy would add its own start to every verdict.
+    pub rustc: PathBuf,
+    /// Where a program finds its shared libraries; empty if it is linked statically.
+    pub loader_path: Vec<PathBuf>,
+    /// The checks' library, and the name under which an adapter gets it. The name is random, so
+    /// that an answer compiled with the adapter cannot reach the checks.
+    checks: (String, PathBuf),
+    offered: BTreeMap<String, PathBuf>,
+    search_paths: BTreeSet<String>,
+    settings: BTreeMap<String, String>,
+    inputs: Vec<Stamp>,
+    outputs: Vec<Stamp>,
+}
+
+impl Toolkit {
+    /// The toolkit of `exercise`, built first if anything that went into it has changed.
+    pub fn of(course: &Course, exercise: &Exercise) -> Result<Self> {
+        let dir = course.cache_dir().join(&exercise.name);
+        let cannot_write = || format!("cannot write to {}", dir.display());
+        fs::create_dir_all(&dir).with_context(cannot_write)?;
+        let lock = File::create(dir.join("toolkit.lock")).with_context(cannot_write)?;
+        lock.lock()?;
+
+        let record = dir.join(concat!("toolkit-", env!("CARGO_PKG_VERSION"), ".json"));
+        let known = (fs::read(&record).ok()).and_then(|json| serde_json::from_slice(&json).ok());
+        match known {
+            Some(toolkit) if Self::is_current(&toolkit) => Ok(toolkit),
+            earlier => {
+                let began = SystemTime::now();
+                let mut toolkit = Self::build(course, exercise, &dir, earlier)?;
+                // A file saved during the build may have missed it, so cargo is asked next time.
+                if toolkit
+                    .inputs
+                    .iter()
+                    .any(|input| input.changed_since(began))
+                {
+                    toolkit.settings.clear();
+                }
+                fs::write(record, serde_json::to_vec(&toolkit)?).with_context(cannot_write)?;
+                Ok(toolkit)
+            }
+        }
+    }
+
+    fn is_current(&self) -> bool {
+        self.settings == settings()
+            && self
+                .inputs
+                .iter()
+                .chain(&self.outputs)
+                .all(Stamp::is_current)
+    }
+
+    fn build(
+        course: &Course,
+        exercise: &Exercise,
+        dir: &Path,
+        earlier: Option<Self>,
+    ) -> Result<Self> {
+        let package = exercise.checks_package();
+        let heading = format!(
+            "Building the checks of {}. This happens once.",
+            exercise.id()
+        );
+        let built = cargo::build(course, &package, &heading)?;
+        let library = |name: &String| {
+            let rlib = built.libraries.get(name).cloned();
+            rlib.with_context(|| format!("{package} does not depend on `{name}`"))
+        };
+        let offered = (exercise.crates.iter()).map(|name| Ok((name.clone(), library(name)?)));
+        let folders = built.libraries.values().filter_map(|rlib| rlib.parent());
+        let (rustc, std_dir) = locate_compiler(course)?;
+        let checks = library(&package)?;
+
+        let mut inputs = configuration_files(course);
+        inputs.extend([exercise.manifest(), rustc.clone()]);
+        inputs.extend(built.inputs.iter().cloned());
+        let mut toolkit = Self {
+            rustc,
+            loader_path: Vec::new(),
+            checks: (
+                format!("_checks_{:016x}", fastrand::u64(..)),
+                checks.clone(),
+            ),
+            offered: offered.collect::<Result<_>>()?,
+            search_paths: (folders.map(|folder| format!("dependency={}", folder.display())))
+                .chain(built.native_paths.iter().cloned())
+                .collect(),
+            settings: settings(),
+            inputs: inputs.into_iter().map(Stamp::of).collect(),
+            outputs: vec![Stamp::of(checks)],
+        };
+        if links_dynamically() {
+            let shared = dir.join("libchecks.so");
+            let reusable = earlier.filter(|earlier| {
+                !earlier.loader_path.is_empty()
+                    && earlier.outputs.first() == toolkit.outputs.first()
+                    && earlier.outputs.iter().all(Stamp::is_current)
+            });
+            match reusable {
+                Some(earlier) => toolkit.checks.0 = earlier.checks.0,
+                None => toolkit.link_shared(&shared)?,
+            }
+            toolkit.loader_path = vec![dir.to_owned(), std_dir];
+            toolkit.checks.1 = shared.clone();
+            toolkit.outputs.push(Stamp::of(shared));
+        }
+        let offered = toolkit.offered.values().cloned();
+        toolkit.outputs.extend(offered.map(Stamp::of));
+        Ok(toolkit)
+    }
+
+    /// Links the checks and all they use into one shared library, so that no verdict has to.
+    fn link_shared(&self, shared: &Path) -> Result<()> {
+        let mut command = Command::new(&self.rustc);
+        command.args(self.common_flags());
+        command.args(extern_flag("inner", &self.checks.1));
+        command.args([
+            "--crate-name=checks",
+            "--crate-type=dylib",
+            "-Cprefer-dynamic",
+        ]);
+        // Bound at link time, its own symbols cost nothing when a program starts.
+        command.arg("-Clink-arg=-Wl,-Bsymbolic");
+        command.arg("-o").arg(shared).arg("-");
+        let linked = rustc::run(command, "pub use inner::*;")?;
+        let errors = linked
+            .messages
+            .iter()
+            .filter_map(|error| error.rendered.as_deref());
+        ensure!(
+            linked.succeeded,
+            "cannot link the checks:\n{}",
+            errors.collect::<String>()
+        );
+        Ok(())
+    }
+
+    pub(super) fn checks_name(&self) -> &str {
+        &self.checks.0
+    }
+
+    fn common_flags(&self) -> Vec<OsString> {
+        let search = self.search_paths.iter().flat_map(|path| ["-L", path]);
+        let own = [
+            "--edition=2024",
+            "--error-format=json",
+            "-Cembed-bitcode=no",
+        ];
+        let mut flags: Vec<OsString> = search.chain(own).map(OsString::from).collect();
+        flags.extend(user_flags().split_whitespace().map(OsString::from));
+        flags
+    }
+
+    /// Flags that compile an answer as cargo would, but for lints, which never decide a grade.
+    pub(super) fn answer_flags(&self) -> Vec<OsString> {
+        let mut flags = self.common_flags();
+        flags.extend(["--cap-lints=allow", "--force-warn=unused_must_use"].map(OsString::from));
+        flags.extend(
+            self.offered
+                .iter()
+                .flat_map(|(name, rlib)| extern_flag(name, rlib)),
+        );
+        flags
+    }
+
+    /// Flags that link a program with the checks.
+    pub(super) fn link_flags(&self) -> Vec<OsString> {
+        let (name, library) = &self.checks;
+        let mut flags = Vec::from(extern_flag(name, library));
+        if let Some(dir) = self.loader_path.first() {
+            flags.extend(["-Cprefer-dynamic".into(), joined("-Ldependency=", dir)]);
+        }
+        flags
+    }
+}
+
+/// Static linking works everywhere. The faster way is used only where it has been tried.
+fn links_dynamically() -> bool {
+    cfg!(all(target_os = "linux", target_env = "gnu")) && user_flags().trim().is_empty()
+}
+
+fn user_flags() -> String {
+    env::var("RUSTFLAGS").unwrap_or_default()
+}
+
+fn settings() -> BTreeMap<String, String> {
+    let lossy = |text: OsString| text.to_string_lossy().into_owned();
+    (env::vars_os().map(|(name, value)| (lossy(name), lossy(value))))
+        .filter(|(name, _)| BUILD_SETTINGS.iter().any(|start| name.starts_with(start)))
+        .chain(iter::once((
+            "checker".to_owned(),
+            env!("CARGO_PKG_VERSION").to_owned(),
+        )))
+        .collect()
+}
+
+/// Files, present or not, that choose the toolchain, the dependencies or their flags.
+fn configuration_files(course: &Course) -> Vec<PathBuf> {
+    let home = |variable, default| {
+        let chosen = env::var_os(variable).map(PathBuf::from);
+        chosen.unwrap_or_else(|| env::home_dir().unwrap_or_default().join(default))
+    };
+    let in_any_parent = [
+        ".cargo/config.toml",
+        "rust-toolchain.toml",
+        "rust-toolchain",
+    ];
+    (course.root.ancestors())
+        .flat_map(|dir| in_any_parent.map(|name| dir.join(name)))
+        .chain(["Cargo.toml", "Cargo.lock"].map(|name| course.root.join(name)))
+        .chain([home("CARGO_HOME", ".cargo").join("config.toml")])
+        .chain([home("RUSTUP_HOME", ".rustup").join("settings.toml")])
+        .collect()
+}
+
+/// The compiler that cargo uses in this course, and the folder of its standard library.
+fn locate_compiler(course: &Course) -> Result<(PathBuf, PathBuf)> {
+    let printed = cargo::tool(course, "RUSTC", "rustc")
+        .args(["--print=sysroot", "--print=target-libdir"])
+        .output()
+        .context("cannot start rustc")?;
+    let printed = String::from_utf8(printed.stdout)?;
+    let (sysroot, std_dir) = printed.split_once('\n').context("rustc names no sysroot")?;
+    let rustc = Path::new(sysroot.trim_end()).join("bin").join("rustc");
+    Ok((
+        rustc.with_extension(env::consts::EXE_EXTENSION),
+        std_dir.trim_end().into(),
+    ))
+}

@@ -1,0 +1,152 @@
+//! A copy of the course on disk.
+
+use std::cmp::Ordering;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use anyhow::{Context, Result, bail};
+use serde::de::DeserializeOwned;
+
+use crate::exercise::Exercise;
+use crate::{cli, protocol};
+
+/// Closer than this by Jaro-Winkler, a word is taken for a typo of another.
+const TYPO_SIMILARITY: f64 = 0.8;
+
+pub struct Course {
+    pub root: PathBuf,
+    /// In order of their numbers.
+    pub exercises: Vec<Exercise>,
+}
+
+impl Course {
+    /// Finds the course that `start` lies in.
+    pub fn find(start: &Path) -> Result<Self> {
+        for root in start.ancestors() {
+            if let Some(version) = protocol_of(root)? {
+                ensure_compatible(version)?;
+                return Self::open(root);
+            }
+        }
+        bail!(
+            "{} is not inside the course. Change to the folder that holds COURSE.md, and run this \
+             again.",
+            start.display()
+        )
+    }
+
+    fn open(root: &Path) -> Result<Self> {
+        let folder = root.join("exercises");
+        let entries = fs::read_dir(&folder).with_context(|| cannot_read(&folder))?;
+        let mut exercises = Vec::new();
+        for entry in entries {
+            exercises.extend(Exercise::open(root, &entry?.path())?);
+        }
+        exercises.sort_by_key(|exercise| exercise.number);
+        if let Some([a, b]) = (exercises.array_windows()).find(|[a, b]| a.number == b.number) {
+            bail!(
+                "{} and {} are both {}. If one is a copy, move it out of exercises/.",
+                a.name,
+                b.name,
+                a.id()
+            );
+        }
+        Ok(Self {
+            root: root.to_owned(),
+            exercises,
+        })
+    }
+
+    /// The exercise that a user means by `ex3`, `EX3`, `3`, `cron_job_ctx` or `cron-job-ctx`.
+    pub fn exercise(&self, spelling: &str) -> Result<&Exercise> {
+        // A shell completes a name to `exercises/NAME/`.
+        let last = Path::new(spelling.trim()).file_name().unwrap_or_default();
+        let word = last.to_string_lossy().to_lowercase().replace('-', "_");
+        let number = word.trim_start_matches("ex").parse::<u32>().ok();
+        let meant = |exercise: &&Exercise| exercise.name == word || Some(exercise.number) == number;
+        if let Some(exercise) = self.exercises.iter().find(meant) {
+            return Ok(exercise);
+        }
+
+        let names = self.exercises.iter().map(|exercise| exercise.name.clone());
+        let suggestion = (names.chain(cli::command_names()))
+            .map(|known| (strsim::jaro_winkler(&word, &known), known))
+            .filter(|(similarity, _)| *similarity > TYPO_SIMILARITY)
+            .max_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, known)| format!(" Did you mean `{known}`?"));
+        let listed = |exercise: &Exercise| format!("\n  {:<5}{}", exercise.id(), exercise.name);
+        bail!(
+            "there is no exercise `{spelling}`.{} The exercises are:{}",
+            suggestion.unwrap_or_default(),
+            self.exercises.iter().map(listed).collect::<String>()
+        )
+    }
+
+    /// The exercise that `spelling` names, or all of them for `all` or nothing.
+    pub fn select(&self, spelling: Option<&str>) -> Result<Vec<&Exercise>> {
+        match spelling.filter(|spelling| !spelling.eq_ignore_ascii_case("all")) {
+            Some(spelling) => Ok(vec![self.exercise(spelling)?]),
+            None => Ok(self.exercises.iter().collect()),
+        }
+    }
+
+    /// A folder for what the checker can build again.
+    pub fn cache_dir(&self) -> PathBuf {
+        // Several copies of the course may share one target folder.
+        let mut hasher = DefaultHasher::new();
+        self.root.hash(&mut hasher);
+        let copy = format!("{:08x}", hasher.finish() >> 32);
+        self.target_dir().join("checker-cache").join(copy)
+    }
+
+    /// Cargo's target folder, unless a configuration file moves it.
+    pub fn target_dir(&self) -> PathBuf {
+        let chosen = env::var_os("CARGO_TARGET_DIR").and_then(|dir| std::path::absolute(dir).ok());
+        chosen.unwrap_or_else(|| self.root.join("target"))
+    }
+}
+
+fn protocol_of(folder: &Path) -> Result<Option<i64>> {
+    let manifest = folder.join("Cargo.toml");
+    if !manifest.is_file() || !folder.join("exercises").is_dir() {
+        return Ok(None);
+    }
+    let manifest: toml::Value = read_toml(&manifest)?;
+    let keys = ["workspace", "metadata", "course", "protocol"];
+    let version = keys.iter().try_fold(&manifest, |table, key| table.get(key));
+    Ok(version.and_then(toml::Value::as_integer))
+}
+
+fn ensure_compatible(version: i64) -> Result<()> {
+    let age = match i64::from(protocol::VERSION).cmp(&version) {
+        Ordering::Equal => return Ok(()),
+        Ordering::Less => "old",
+        Ordering::Greater => "new",
+    };
+    bail!(
+        "this checker is too {age} for this copy of the course (protocol {}, not {version}). Use the \
+         course's own, with `cargo run -p checker`, or install it: `cargo install --locked --path \
+         checker`.",
+        protocol::VERSION
+    )
+}
+
+pub fn read_text(path: &Path) -> Result<String> {
+    fs::read_to_string(path).with_context(|| cannot_read(path))
+}
+
+pub fn read_toml<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    toml::from_str(&read_text(path)?).with_context(|| cannot_read(path))
+}
+
+pub fn cannot_read(path: &Path) -> String {
+    format!("cannot read {}", clickable(path))
+}
+
+/// A path as a terminal can open it: relative if it lies under the current folder.
+pub fn clickable(path: &Path) -> String {
+    let here = env::current_dir().unwrap_or_default();
+    let path = path.strip_prefix(here).unwrap_or(path);
+    path.display().to_string()
+}

@@ -1,0 +1,115 @@
+//! One exercise, and where its files are.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+
+use crate::course::{cannot_read, read_text};
+
+/// What every answer may use.
+const COMMON_CRATES: [&str; 7] = [
+    "support",
+    "geo_proto",
+    "tokio",
+    "tokio_util",
+    "futures",
+    "anyhow",
+    "tracing",
+];
+
+#[derive(Clone, Debug)]
+pub struct Exercise {
+    pub number: u32,
+    /// The name of its crate and of its two folders.
+    pub name: String,
+    pub title: String,
+    /// The crates that an answer may use.
+    pub crates: Vec<String>,
+    pub dir: PathBuf,
+    solutions: PathBuf,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Header {
+    number: u32,
+    title: String,
+    #[serde(default)]
+    crates: Vec<String>,
+}
+
+impl Exercise {
+    /// Reads the exercise in `dir`; `None` if that is some other folder.
+    pub fn open(course_root: &Path, dir: &Path) -> Result<Option<Self>> {
+        let manifest = manifest_in(dir);
+        if !manifest.is_file() {
+            return Ok(None);
+        }
+        // Every command lists every exercise, so the long tables of hints wait until needed.
+        let text = read_text(&manifest)?;
+        let header = text.split("\n[").next().unwrap_or_default();
+        let header: Header =
+            toml::from_str(&format!("{header}\n")).with_context(|| cannot_read(&manifest))?;
+        let name = dir.file_name().unwrap_or_default().to_string_lossy();
+        let common = COMMON_CRATES.map(str::to_owned);
+        Ok(Some(Self {
+            number: header.number,
+            title: header.title,
+            crates: common.into_iter().chain(header.crates).collect(),
+            dir: dir.to_owned(),
+            solutions: course_root.join("solutions").join(&*name),
+            name: name.into_owned(),
+        }))
+    }
+
+    /// Such as `ex3`.
+    pub fn id(&self) -> String {
+        format!("ex{}", self.number)
+    }
+
+    pub fn manifest(&self) -> PathBuf {
+        manifest_in(&self.dir)
+    }
+
+    pub fn lesson(&self) -> PathBuf {
+        self.dir.join("README.md")
+    }
+
+    /// The file that the student edits.
+    pub fn student_file(&self) -> PathBuf {
+        self.dir.join("src").join("lib.rs")
+    }
+
+    /// That file as it was handed out.
+    pub fn stub(&self) -> PathBuf {
+        self.dir.join("hidden").join("stub.rs")
+    }
+
+    pub fn adapter(&self) -> PathBuf {
+        self.dir.join("hidden").join("adapter.rs")
+    }
+
+    /// The package of its hidden checks.
+    pub fn checks_package(&self) -> String {
+        format!("{}_checks", self.name)
+    }
+
+    /// The folder of its right and wrong answers, which a student's copy does not have.
+    pub fn solutions(&self) -> Result<&Path> {
+        ensure!(
+            self.solutions.is_dir(),
+            "this copy of the course has no solutions for {}. They come with the instructor's copy.",
+            self.id()
+        );
+        Ok(&self.solutions)
+    }
+
+    pub fn reference(&self) -> Result<PathBuf> {
+        Ok(self.solutions()?.join("solution.rs"))
+    }
+}
+
+fn manifest_in(dir: &Path) -> PathBuf {
+    dir.join("hidden").join("exercise.toml")
+}

@@ -1,0 +1,86 @@
+//! Reports as one JSON document. `docs/checker.md` describes it.
+
+use serde::Serialize;
+
+use crate::report::{CheckReport, CheckStatus, Report, Status};
+
+pub const VERSION: u32 = 1;
+
+#[derive(Serialize)]
+struct Document<'a> {
+    version: u32,
+    exercises: Vec<ExerciseJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct ExerciseJson<'a> {
+    id: String,
+    name: &'a str,
+    status: Status,
+    score: u32,
+    max_score: u32,
+    mistakes: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<String>,
+    checks: Vec<CheckJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct CheckJson<'a> {
+    name: &'a str,
+    status: CheckStatus,
+    points: u32,
+    mistake: Option<&'a str>,
+    message: &'a str,
+    file: Option<&'a str>,
+    line: Option<u32>,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    output: &'a str,
+}
+
+pub fn reports(reports: &[Report]) -> String {
+    document(&Document {
+        version: VERSION,
+        exercises: reports.iter().map(exercise).collect(),
+    })
+}
+
+pub fn document(value: &impl Serialize) -> String {
+    serde_json::to_string_pretty(value).expect("plain data") + "\n"
+}
+
+fn exercise(report: &Report) -> ExerciseJson<'_> {
+    let errors = report
+        .diagnostics
+        .iter()
+        .map(|error| error.rendered.as_str());
+    let reasons: Vec<_> = report
+        .problem
+        .as_deref()
+        .into_iter()
+        .chain(errors)
+        .collect();
+    ExerciseJson {
+        id: report.exercise.id(),
+        name: &report.exercise.name,
+        status: report.status,
+        score: report.score(),
+        max_score: report.max_score(),
+        mistakes: report.mistakes.iter().map(|mistake| &*mistake.id).collect(),
+        message: report.checks.is_empty().then(|| reasons.join("\n")),
+        checks: report.checks.iter().map(check).collect(),
+    }
+}
+
+fn check(check: &CheckReport) -> CheckJson<'_> {
+    CheckJson {
+        name: &check.name,
+        status: check.status,
+        points: check.points,
+        mistake: check.mistake.as_deref(),
+        message: &check.message,
+        file: check.place.as_ref().map(|place| &*place.file),
+        line: check.place.as_ref().map(|place| place.line),
+        output: &check.output,
+    }
+}

@@ -1,0 +1,136 @@
+//! Runs an answer's checks in child processes, because a stuck thread cannot be killed.
+//!
+//! When a process ends early, the check that was due has failed, and a new process runs the rest.
+
+mod output;
+mod process;
+
+use std::process::Command;
+use std::thread;
+
+use anyhow::{Result, bail};
+
+use crate::protocol::general::{BLOCKS_RUNTIME, NEVER_RETURNS};
+use crate::protocol::{Finding, Job, Outcome, Planned, Record};
+use output::Printed;
+use process::{Event, Process};
+
+/// The same on every machine, so that state kept between checks cannot make verdicts differ.
+const LANES: usize = 2;
+
+const STACK_OVERFLOW: &str = "stack-overflow";
+const EXITED: &str = "exited";
+const OUTPUT_FLOOD: &str = "output-flood";
+
+pub struct CheckRun {
+    pub check: Planned,
+    pub outcome: Outcome,
+    /// The end of what the answer printed and logged.
+    pub output: String,
+}
+
+/// Runs every check. `launch` gives the command that starts the answer's program.
+pub fn all_checks(launch: &(impl Fn() -> Command + Sync), seed: u64) -> Result<Vec<CheckRun>> {
+    let lanes = thread::scope(|scope| {
+        let start = |lane| scope.spawn(move || run_lane(launch, seed, lane));
+        std::array::from_fn::<_, LANES, _>(start).map(|lane| lane.join().expect("no lane panics"))
+    });
+    let mut runs = Vec::new();
+    for lane in lanes {
+        runs.extend(lane?);
+    }
+    runs.sort_by_key(|(number, _)| *number);
+    Ok(runs.into_iter().map(|(_, run)| run).collect())
+}
+
+fn run_lane(
+    launch: &impl Fn() -> Command,
+    seed: u64,
+    lane: usize,
+) -> Result<Vec<(usize, CheckRun)>> {
+    let mut runs = Vec::new();
+    let mut due = lane;
+    loop {
+        let job = Job {
+            token: format!("{:032x}", fastrand::u128(..)),
+            seed,
+            first: due,
+            stride: LANES,
+            impatient: due != lane,
+        };
+        let mut process = Process::start(launch(), &job)?;
+        let plan = match process.next()? {
+            (Event::Record(Record::Plan(plan)), _) => plan,
+            (_, printed) => bail!("the checks did not start:\n{}", printed.into_text()),
+        };
+
+        let mut alive = true;
+        while alive && let Some(check) = plan.get(due).cloned() {
+            let (event, printed) = process.next()?;
+            let outcome = match event {
+                Event::Record(Record::Finished(outcome)) => outcome,
+                interruption => {
+                    alive = false;
+                    Outcome::Failed(explain(interruption, &printed))
+                }
+            };
+            let output = printed.into_text();
+            runs.push((
+                due,
+                CheckRun {
+                    check,
+                    outcome,
+                    output,
+                },
+            ));
+            due += LANES;
+        }
+        if due >= plan.len() {
+            return Ok(runs);
+        }
+    }
+}
+
+fn explain(interruption: Event, printed: &Printed) -> Finding {
+    let flood = || {
+        (
+            OUTPUT_FLOOD,
+            "Your code printed without end, and was stopped.".to_owned(),
+        )
+    };
+    let (mistake, message) = match interruption {
+        Event::Flood => flood(),
+        // A loop that prints meets the limit on CPU time or on output first, as the machine decides.
+        Event::Record(Record::Stuck(finding))
+            if printed.is_much()
+                && matches!(
+                    finding.mistake.as_deref(),
+                    Some(BLOCKS_RUNTIME | NEVER_RETURNS)
+                ) =>
+        {
+            flood()
+        }
+        Event::Record(Record::Stuck(finding)) => return finding,
+        Event::Ended(status)
+            if !status.success() && printed.contains("has overflowed its stack") =>
+        {
+            (STACK_OVERFLOW, "Your code overflowed the stack.".to_owned())
+        }
+        Event::Ended(status) => (
+            EXITED,
+            format!("The process ended in the middle of the check ({status})."),
+        ),
+        Event::Silence | Event::Record(_) => (
+            NEVER_RETURNS,
+            format!(
+                "The check had no result after {} s.",
+                process::PATIENCE.as_secs()
+            ),
+        ),
+    };
+    Finding {
+        mistake: Some(mistake.to_owned()),
+        message,
+        ..Finding::default()
+    }
+}
