@@ -75,3 +75,11 @@ pub fn contexts_made() -> Vec<Context> {
     };
     inspect::journal().into_iter().filter_map(made).collect()
 }
+
+/// Whether the answer awaited a context that had already ended.
+///
+/// In an unbiased `select!`, another branch could have gone first, so the scene is worth playing
+/// again. An answer that looks with `err` before it starts needs only one round.
+pub fn may_have_raced_an_ending() -> bool {
+    (inspect::journal().iter()).any(|event| matches!(event, Event::DoneAtOnce))
+}

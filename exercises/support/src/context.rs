@@ -66,6 +66,7 @@ pub(crate) struct Node {
     pub(crate) parent: Option<Context>,
     pub(crate) origin: Origin,
     pub(crate) made_by: &'static Location<'static>,
+    pub(crate) born_at: Instant,
     pub(crate) waiters: AtomicUsize,
     token: CancellationToken,
     /// Cancellations still on their way down the tree of tokens that `token` belongs to.
@@ -147,6 +148,10 @@ impl Context {
     ///
     /// This method is cancel safe: an ending is never used up, so a later call sees it too.
     pub async fn done(&self) -> ContextError {
+        if let Some(reason) = self.err() {
+            inspect::record(|| Event::DoneAtOnce);
+            return reason;
+        }
         let _waiter = Counted::among(&self.0.waiters);
         let mut cancelled = pin!(self.0.token.cancelled());
         let mut expired = pin!(self.expired());
@@ -231,6 +236,7 @@ impl Node {
             parent,
             origin,
             made_by: Location::caller(),
+            born_at: Instant::now(),
             waiters: AtomicUsize::new(0),
             token: CancellationToken::new(),
             cancelling: Arc::default(),

@@ -56,6 +56,7 @@ impl Ending {
 pub trait Inspect {
     fn origin(&self) -> Origin;
     fn made_by(&self) -> Line;
+    fn born_at(&self) -> Instant;
     /// This context, then its parent, and so on up to its root.
     fn ancestry(&self) -> impl Iterator<Item = &Context>;
     /// Whether the two are clones of one context.
@@ -72,6 +73,10 @@ impl Inspect for Context {
 
     fn made_by(&self) -> Line {
         self.0.made_by
+    }
+
+    fn born_at(&self) -> Instant {
+        self.0.born_at
     }
 
     fn ancestry(&self) -> impl Iterator<Item = &Context> {
@@ -97,6 +102,8 @@ pub enum Event {
     Made(Context),
     /// The context was live, and its own guard ended it.
     Cancelled(Context),
+    /// `done` was first polled when its context had already ended.
+    DoneAtOnce,
     SchedulerStopped {
         by: Line,
         at: Instant,

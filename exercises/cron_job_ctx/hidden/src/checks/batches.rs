@@ -1,0 +1,70 @@
+//! The work itself, and what a failing step does to it.
+
+use harness::{Verdict, random};
+
+use crate::Answer;
+use crate::script::{Pick, Script, Stall, Step};
+use crate::stage::Stage;
+
+pub async fn syncs_all(answer: Answer) -> Verdict {
+    let stage = Stage::new(answer).await;
+    stage.expect(Script::with_batches(3)).await?;
+    Ok(())
+}
+
+pub async fn keeps_the_bytes(answer: Answer) -> Verdict {
+    let mut script = Script::with_batches(2);
+    script.batches[0].1 = random::bytes(20_000);
+    let large = script.behaviour(script.step(Step::Fetch, 0));
+    large.body_takes = random::millis(10..40);
+    large.status = Some(203);
+    script.batches[1].1.clear();
+    script.behaviour(script.step(Step::Fetch, 1)).status = Some(204);
+    Stage::new(answer).await.expect(script).await?;
+    Ok(())
+}
+
+pub async fn nothing_pending(answer: Answer) -> Verdict {
+    let stage = Stage::new(answer).await;
+    stage.expect(Script::with_batches(0)).await?;
+    Ok(())
+}
+
+pub async fn bad_status(answer: Answer) -> Verdict {
+    let mut script = Script::with_batches(4);
+    for (index, status) in [503, 404, 304].into_iter().enumerate() {
+        script.behaviour(script.step(Step::Fetch, index)).status = Some(status);
+    }
+    Stage::new(answer).await.expect(script).await?;
+    Ok(())
+}
+
+pub async fn failing_steps(answer: Answer) -> Verdict {
+    let stage = Stage::new(answer).await;
+    // Two good batches follow, since an answer may forget the failure after one.
+    let mut script = Script::with_batches(4);
+    script.behaviour(script.step(Step::Save, 1)).breaks = true;
+    stage.expect(script).await?;
+
+    for pick in [Step::Fetch as Pick, Step::Checkpoint] {
+        let mut script = Script::with_batches(2);
+        script.behaviour(script.step(pick, 0)).breaks = true;
+        stage.expect(script).await?;
+    }
+
+    let mut script = Script::with_batches(2);
+    let half_a_body = script.behaviour(script.step(Step::Fetch, 0));
+    half_a_body.body_takes = random::millis(10..40);
+    half_a_body.breaks = true;
+    stage.expect(script).await?;
+    Ok(())
+}
+
+pub async fn failing_load(answer: Answer) -> Verdict {
+    let stage = Stage::new(answer).await;
+    let mut script = Script::with_batches(1);
+    script.behaviour(Step::Load).breaks = true;
+    stage.expect(script).await?;
+    stage.expect(Stall::Load.script(1, 0).0).await?;
+    Ok(())
+}

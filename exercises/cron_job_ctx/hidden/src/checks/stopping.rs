@@ -1,0 +1,118 @@
+//! The service shuts down, or the run's future is dropped.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use harness::{Failure, Verdict, drop_at_every_await, random};
+
+use crate::mistakes::LEAKED_TASK;
+use crate::script::{Cancel, Script, Stall, Step};
+use crate::stage::{Scene, Stage};
+use crate::{Answer, diagnosis};
+
+/// An unbiased `select!` starts a step after the end only some of the time. In a three-way race
+/// this many rounds miss that once in 10^7 runs.
+const ROUNDS: usize = 40;
+
+/// The root is cancelled while the run waits in `stall`, in the first of its `batches`.
+pub fn cancelled_in(stall: Stall, batches: usize) -> Script {
+    let (mut script, since) = stall.script(batches, 0);
+    script.cancel = Some(Cancel::At(since + random::millis(40..90)));
+    script
+}
+
+async fn stops_in(answer: Answer, stalls: &[Stall]) -> Verdict {
+    let stage = Stage::new(answer).await;
+    for &stall in stalls {
+        // With a batch to follow, and in the last one, where no loop looks again.
+        for batches in [2, 1] {
+            stage.expect(cancelled_in(stall, batches)).await?;
+        }
+    }
+    Ok(())
+}
+
+pub async fn in_a_request(answer: Answer) -> Verdict {
+    stops_in(answer, &[Stall::Head]).await?;
+    // A stop outranks an earlier failure.
+    let (mut script, _) = Stall::Head.script(2, 1);
+    script.behaviour(script.step(Step::Fetch, 0)).status = Some(500);
+    let since = script.plan().of(script.step(Step::Fetch, 1)).from;
+    script.cancel = Some(Cancel::At(since + random::millis(40..90)));
+    Stage::new(answer).await.expect(script).await?;
+    Ok(())
+}
+
+pub async fn in_a_body(answer: Answer) -> Verdict {
+    stops_in(answer, &[Stall::Body]).await
+}
+
+pub async fn in_the_store(answer: Answer) -> Verdict {
+    stops_in(answer, &[Stall::Load, Stall::Save, Stall::Checkpoint]).await
+}
+
+pub async fn between_steps(answer: Answer) -> Verdict {
+    let stage = Stage::new(answer).await;
+    for pick in [|_| Step::Load, Step::Save, Step::Checkpoint] {
+        let mut cancelled = Script::with_batches(2);
+        let last = cancelled.step(pick, 0);
+        let mut expired = cancelled.clone();
+        cancelled.cancel = Some(Cancel::AsItEnds(last));
+        expired.run_limit = expired.plan().of(last).to;
+        for script in [cancelled, expired] {
+            expect_every_time(&stage, script).await?;
+        }
+    }
+    Ok(())
+}
+
+pub async fn before_the_run(answer: Answer) -> Verdict {
+    let stage = Stage::new(answer).await;
+    let mut cancelled = Script::with_batches(1);
+    let mut expired = cancelled.clone();
+    cancelled.cancel = Some(Cancel::BeforeTheRun);
+    expired.root_limit = Some(Duration::ZERO);
+    expect_every_time(&stage, cancelled).await?;
+    expect_every_time(&stage, expired).await
+}
+
+/// Plays again for as long as the answer learns of the end from `done`, which may have won a race.
+async fn expect_every_time(stage: &Stage, script: Script) -> Verdict {
+    for _ in 0..ROUNDS {
+        stage.expect(script.clone()).await?;
+        if !harness::lineage::may_have_raced_an_ending() {
+            break;
+        }
+    }
+    Ok(())
+}
+
+pub async fn when_dropped(answer: Answer) -> Verdict {
+    let stage = Stage::new(answer).await;
+    let script = Script::with_batches(1);
+    stage.expect(script.clone()).await?;
+    let length = script.plan().end;
+    let nothing_runs = async |scene: Arc<Scene>| {
+        diagnosis::ensure_nothing_left(&scene, "the drop").await?;
+        let dropped_at = scene.clock.now();
+        scene.clock.play_until(dropped_at + length).await;
+        match scene
+            .seen()
+            .steps
+            .iter()
+            .find(|started| started.from > dropped_at)
+        {
+            Some(late) => Err(Failure::new(
+                LEAKED_TASK,
+                format!("Yet {} began.", late.step),
+            )),
+            None => Ok(()),
+        }
+    };
+    drop_at_every_await(
+        length,
+        async || stage.set(script.clone()).await,
+        nothing_runs,
+    )
+    .await
+}

@@ -1,0 +1,147 @@
+//! Why a run did the wrong thing at the right time.
+
+use harness::{Failure, Mistake};
+use support::inspect::Inspect;
+
+use super::contexts::{self, blame_deadline, blame_run_limit};
+use super::{Fork, timing};
+use crate::mistakes::{
+    BODY_CHANGED, CHECKPOINT_BEFORE_SAVE, CHECKPOINT_MISSING, CHECKPOINT_SKIPS_FAILURE,
+    HTTP_STATUS_IGNORED, LOOP_IGNORES_CANCEL, OUT_OF_ORDER, STOPS_ON_BATCH_FAILURE, WRONG_OUTCOME,
+};
+use crate::plan::{Ending, Stop};
+use crate::script::Step;
+
+pub fn explain(fork: &Fork) -> Failure {
+    match (fork.stop(), fork.observed.map(|started| started.step)) {
+        (Some(stop), _) => after_stop(fork, stop),
+        (None, Some(Step::Checkpoint(_))) if fork.expected.is_some() || has_failed(fork) => {
+            stray_checkpoint(fork)
+        }
+        (None, Some(Step::Save(_))) if last_has_failed(fork) && last_is_a_fetch(fork) => {
+            let bad_status = last_behaviour(fork).is_some_and(|last| last.has_bad_status());
+            let mistake = if bad_status {
+                HTTP_STATUS_IGNORED
+            } else {
+                BODY_CHANGED
+            };
+            blame_call(fork, mistake, "saved, though the fetch had failed")
+        }
+        _ => match fork.expected {
+            Some(step) => missing_step(fork, step),
+            None if fork.observed.is_none() => fork.failure().because(WRONG_OUTCOME),
+            None => fork.failure(),
+        },
+    }
+}
+
+fn after_stop(fork: &Fork, stop: Stop) -> Failure {
+    let (trace, failure) = (fork.trace, fork.failure());
+    let own_descent = fork
+        .observed
+        .map_or(Ok(()), |next| contexts::descent(&trace.scene, next));
+    if let Err(cut) = own_descent.and_then(|()| contexts::descent_of_unseen(trace)) {
+        return failure.caused_by(cut);
+    }
+    let Some(next) = fork.observed else {
+        let started_a_request = fork.opened_a_spare_connection();
+        return failure.because(if started_a_request {
+            LOOP_IGNORES_CANCEL
+        } else {
+            WRONG_OUTCOME
+        });
+    };
+    let is_live_then = |ctx: &support::Context| {
+        ctx.ended()
+            .is_none_or(|ending| trace.scene.clock.time_of(ending.at) > fork.due)
+    };
+    if stop == Stop::RunLimit {
+        match &next.call {
+            Some(call) if is_live_then(&call.ctx) => {
+                return blame_deadline(failure, trace, &call.ctx, next.from);
+            }
+            None if !contexts::has_run_limit(trace) => {
+                return blame_run_limit(failure, trace, None);
+            }
+            _ => {}
+        }
+    }
+    blame_call(
+        fork,
+        LOOP_IGNORES_CANCEL,
+        "this starts after the run has ended",
+    )
+}
+
+fn stray_checkpoint(fork: &Fork) -> Failure {
+    let fetched = last_is_a_fetch(fork) && !last_has_failed(fork);
+    match fork.expected {
+        _ if has_failed(fork) && !fetched => blame_call(
+            fork,
+            CHECKPOINT_SKIPS_FAILURE,
+            "this passes a batch that failed",
+        ),
+        Some(Step::Checkpoint(_)) => fork.failure(),
+        _ => blame_call(fork, CHECKPOINT_BEFORE_SAVE, "this batch is not saved yet"),
+    }
+}
+
+fn missing_step(fork: &Fork, step: Step) -> Failure {
+    let (trace, failure) = (fork.trace, fork.failure());
+    let comes_later = trace.seen.steps[fork.shared..]
+        .iter()
+        .any(|started| started.step == step);
+    let repeats = fork.observed.is_some_and(|next| {
+        trace.seen.steps[..fork.shared]
+            .iter()
+            .any(|earlier| earlier.step == next.step)
+    });
+    if repeats {
+        return failure.when("Each step is tried once.");
+    }
+    if let (false, Some(cancelled)) = (comes_later, contexts::stillborn(trace, fork.due)) {
+        return failure.caused_by(cancelled);
+    }
+    if let Some(limit) = contexts::expired_at(trace, fork.due).filter(|_| !last_has_failed(fork)) {
+        return contexts::blame_budget(failure, &limit);
+    }
+    let has_odd_status = last_behaviour(fork).is_some_and(|last| last.status.is_some());
+    match step {
+        Step::Checkpoint(_) => failure.because(CHECKPOINT_MISSING),
+        _ if comes_later => failure.because(OUT_OF_ORDER),
+        _ if has_failed(fork) && fork.observed.is_none() => failure.because(STOPS_ON_BATCH_FAILURE),
+        Step::Save(_) if has_odd_status => failure.because(HTTP_STATUS_IGNORED),
+        Step::Save(_) if has_failed(fork) => failure.because(STOPS_ON_BATCH_FAILURE),
+        Step::Fetch(_) if trace.connections == 0 => failure.caused_by(timing::no_request()),
+        _ => failure,
+    }
+}
+
+fn blame_call(fork: &Fork, mistake: Mistake, label: &str) -> Failure {
+    let failure = fork.failure().because(mistake);
+    match fork.observed.and_then(|next| next.call.as_ref()) {
+        Some(call) => failure.at(call.line, label),
+        None => failure,
+    }
+}
+
+fn has_failed(fork: &Fork) -> bool {
+    let so_far = &fork.trace.plan.steps[..fork.shared];
+    so_far
+        .iter()
+        .any(|planned| planned.ending != Ending::Succeeds)
+}
+
+fn last_has_failed(fork: &Fork) -> bool {
+    fork.last
+        .is_some_and(|(planned, _)| planned.ending != Ending::Succeeds)
+}
+
+fn last_is_a_fetch(fork: &Fork) -> bool {
+    fork.last.is_some_and(|(_, started)| started.call.is_none())
+}
+
+fn last_behaviour(fork: &Fork) -> Option<crate::script::Behaviour> {
+    fork.last
+        .map(|(planned, _)| fork.trace.scene.script.behaviour_of(planned.step))
+}

@@ -1,0 +1,158 @@
+//! The contract as a model: what a right answer does with a script.
+
+use std::time::Duration;
+
+use support::RunOutcome;
+
+use crate::script::{Cancel, Script, Step};
+
+#[derive(Clone, Debug)]
+pub struct Plan {
+    pub steps: Vec<Planned>,
+    /// What cuts the run short, if anything does.
+    pub stop: Option<Stop>,
+    pub outcome: RunOutcome,
+    pub end: Duration,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Planned {
+    pub step: Step,
+    pub from: Duration,
+    pub to: Duration,
+    pub ending: Ending,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Succeeds,
+    Fails,
+    StepLimit,
+    Stopped(Stop),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    Cancel,
+    RootDeadline,
+    RunLimit,
+}
+
+impl Plan {
+    pub fn of(&self, step: Step) -> Planned {
+        let planned = self.steps.iter().find(|planned| planned.step == step);
+        *planned.expect("a step that the script reaches")
+    }
+}
+
+impl Script {
+    pub fn plan(&self) -> Plan {
+        let mut run = Run {
+            script: self,
+            steps: Vec::new(),
+            now: Duration::ZERO,
+            cancel_at: match self.cancel {
+                Some(Cancel::BeforeTheRun) => Some(Duration::ZERO),
+                Some(Cancel::At(time)) => Some(time),
+                Some(Cancel::AsItEnds(_)) | None => None,
+            },
+        };
+        let result = run.all();
+        Plan {
+            steps: run.steps,
+            stop: result.err(),
+            outcome: result.unwrap_or_else(|stop| match stop {
+                Stop::Cancel => RunOutcome::Cancelled,
+                Stop::RootDeadline | Stop::RunLimit => RunOutcome::OutOfTime,
+            }),
+            end: run.now,
+        }
+    }
+
+    /// The deadline of a step that starts at `from`.
+    pub fn deadline_of_step(&self, from: Duration) -> Duration {
+        let own = from.saturating_add(self.step_limit);
+        (own.min(self.run_limit)).min(self.root_limit.unwrap_or(Duration::MAX))
+    }
+}
+
+struct Run<'a> {
+    script: &'a Script,
+    steps: Vec<Planned>,
+    now: Duration,
+    cancel_at: Option<Duration>,
+}
+
+impl Run<'_> {
+    fn all(&mut self) -> Result<RunOutcome, Stop> {
+        if !self.step(Step::Load)? {
+            return Ok(RunOutcome::LoadFailed);
+        }
+        let (mut saved, mut failed) = (0, 0);
+        for &(id, _) in &self.script.batches {
+            if self.step(Step::Fetch(id))?
+                && self.step(Step::Save(id))?
+                && (failed > 0 || self.step(Step::Checkpoint(id))?)
+            {
+                saved += 1;
+            } else {
+                failed += 1;
+            }
+        }
+        Ok(RunOutcome::Completed { saved, failed })
+    }
+
+    /// Says whether the step succeeds. One that ends just as the run does, succeeds.
+    fn step(&mut self, step: Step) -> Result<bool, Stop> {
+        let (stop_at, stop) = self.first_stop();
+        if stop_at <= self.now {
+            return Err(stop);
+        }
+        let from = self.now;
+        let behaviour = self.script.behaviour_of(step);
+        let fails = behaviour.breaks || behaviour.has_bad_status();
+        let own_ending = if fails {
+            Ending::Fails
+        } else {
+            Ending::Succeeds
+        };
+        let endings = [
+            (from.saturating_add(behaviour.total()), own_ending),
+            (stop_at, Ending::Stopped(stop)),
+            (
+                from.saturating_add(self.script.step_limit),
+                Ending::StepLimit,
+            ),
+        ];
+        let (to, ending) = endings.into_iter().min_by_key(|(time, _)| *time).unwrap();
+        self.steps.push(Planned {
+            step,
+            from,
+            to,
+            ending,
+        });
+        self.now = to;
+        if matches!(self.script.cancel, Some(Cancel::AsItEnds(last)) if last == step) {
+            self.cancel_at = Some(to);
+        }
+        match ending {
+            Ending::Stopped(stop) => Err(stop),
+            _ => Ok(ending == Ending::Succeeds),
+        }
+    }
+
+    fn first_stop(&self) -> (Duration, Stop) {
+        let stops = [
+            self.cancel_at.map(|time| (time, Stop::Cancel)),
+            self.script
+                .root_limit
+                .map(|time| (time, Stop::RootDeadline)),
+            Some((self.script.run_limit, Stop::RunLimit)),
+        ];
+        stops
+            .into_iter()
+            .flatten()
+            .min_by_key(|(time, _)| *time)
+            .unwrap()
+    }
+}

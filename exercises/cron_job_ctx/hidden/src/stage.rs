@@ -1,0 +1,211 @@
+//! Plays scripts to the answer, and records what it does.
+
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
+
+use harness::http::{Api, Reply, Request};
+use harness::lineage::{self, TraceId};
+use harness::{BoxFuture, Call, Clock, Returned, TaskCount, Verdict, logs, ms, random};
+use support::inspect::{self, Inspect, Line};
+use support::{BatchId, CancelGuard, Context, ContextError, RunOutcome};
+
+use crate::plan::{Ending, Plan};
+use crate::script::{Cancel, Script, Step};
+use crate::store::ScriptedStore;
+use crate::{Answer, Parts, diagnosis};
+
+/// How long a late run is waited for: past the usual run limit, which may be all that stops it.
+const OVERTIME: Duration = ms(3000);
+
+/// One API for all the scenes of a check.
+pub struct Stage {
+    answer: Answer,
+    api: Api,
+    current: Arc<Mutex<Option<Arc<Scene>>>>,
+}
+
+pub struct Scene {
+    pub script: Script,
+    pub clock: Clock,
+    pub root: Context,
+    pub tasks: TaskCount,
+    guard: CancelGuard,
+    seen: Mutex<Seen>,
+}
+
+#[derive(Clone, Default)]
+pub struct Seen {
+    pub steps: Vec<Started>,
+    /// A request for anything but a pending batch.
+    pub stray_request: Option<String>,
+    pub closed_by: Option<Line>,
+    /// How many entries the answer had logged when the root was cancelled.
+    pub logged_before_cancel: usize,
+}
+
+#[derive(Clone)]
+pub struct Started {
+    pub step: Step,
+    pub from: Duration,
+    /// `None` for a fetch.
+    pub call: Option<StoreCall>,
+}
+
+#[derive(Clone)]
+pub struct StoreCall {
+    pub ctx: Context,
+    pub line: Line,
+    pub body: Vec<u8>,
+    pub to: Option<Duration>,
+    /// How `ctx` had ended, if the call did not get to finish.
+    pub cut_short: Option<ContextError>,
+}
+
+/// A scene that has been played.
+pub struct Trace {
+    pub scene: Arc<Scene>,
+    pub plan: Plan,
+    pub seen: Seen,
+    pub returned: Option<Returned<RunOutcome>>,
+    /// Connections opened through the job's client, whether or not a request followed.
+    pub connections: usize,
+    /// The live contexts that the answer was waiting on, just after a step should have been cut.
+    pub awaited: Vec<Context>,
+    /// Whether the task of a connection was still alive at that moment.
+    pub kept_a_request_open: bool,
+    pub logs: Vec<logs::Entry>,
+}
+
+impl Stage {
+    pub async fn new(answer: Answer) -> Self {
+        let current = Arc::new(Mutex::new(None::<Arc<Scene>>));
+        let serving = Arc::clone(&current);
+        let serve = move |request: &Request| match &*serving.lock().unwrap() {
+            Some(scene) => scene.serve(request),
+            None => Reply::status(503),
+        };
+        let api = Api::start(Clock::start(), serve).await;
+        Self {
+            answer,
+            api,
+            current,
+        }
+    }
+
+    /// Plays `script`, and fails unless the answer keeps to the plan and leaves nothing behind.
+    pub async fn expect(&self, script: Script) -> Verdict<Trace> {
+        let trace = self.play(script).await?;
+        diagnosis::ensure_as_planned(&trace)?;
+        diagnosis::ensure_nothing_left(&trace.scene, "the run returned").await?;
+        Ok(trace)
+    }
+
+    pub async fn play(&self, script: Script) -> Verdict<Trace> {
+        let plan = script.plan();
+        let (scene, run) = self.set(script).await;
+        let connections_before = self.api.connections();
+        let mut call = Call::start(scene.clock, run).await;
+
+        let is_cut = |ending| !matches!(ending, Ending::Succeeds | Ending::Fails);
+        let cut = plan.steps.iter().rfind(|planned| is_cut(planned.ending));
+        let cut_at = cut.map_or(plan.end, |planned| planned.to);
+        let mut returned = call.returned_by(cut_at).await?;
+        let (mut awaited, mut kept_a_request_open) = (Vec::new(), false);
+        if returned.is_none() {
+            if let Some(Cancel::At(_)) = scene.script.cancel {
+                scene.cancel_root();
+                harness::settle().await;
+            }
+            awaited = lineage::contexts_made();
+            awaited.retain(|context| context.is_awaited() && context.err().is_none());
+            kept_a_request_open = scene.tasks.extra().await > 1;
+            returned = call.returned_by(plan.end + OVERTIME).await?;
+        }
+        harness::settle().await;
+        let seen = scene.seen().clone();
+        Ok(Trace {
+            scene,
+            plan,
+            seen,
+            returned,
+            connections: self.api.connections() - connections_before,
+            awaited,
+            kept_a_request_open,
+            logs: logs::take(),
+        })
+    }
+
+    /// Builds a scene and the answer's future, not yet polled.
+    pub async fn set(&self, script: Script) -> (Arc<Scene>, BoxFuture<'static, RunOutcome>) {
+        // The clock cannot move while a request of the last scene is on its way.
+        tokio::time::sleep(ms(1)).await;
+        inspect::start_journal();
+        logs::take();
+        let service = Context::background().with_value(TraceId(random::id("trace")));
+        let (root, guard) = match script.root_limit {
+            Some(limit) => service.with_timeout(limit),
+            None => service.with_cancel(),
+        };
+        let scene = Arc::new(Scene {
+            script,
+            clock: Clock::start(),
+            root,
+            tasks: TaskCount::now().await,
+            guard,
+            seen: Mutex::default(),
+        });
+        if let Some(Cancel::BeforeTheRun) = scene.script.cancel {
+            scene.cancel_root();
+        }
+        *self.current.lock().unwrap() = Some(Arc::clone(&scene));
+        let run = (self.answer.run)(Parts {
+            root: scene.root.clone(),
+            store: Arc::new(ScriptedStore(Arc::clone(&scene))),
+            client: self.api.client.clone(),
+            api_url: self.api.url.clone(),
+            run_limit: scene.script.run_limit,
+            step_limit: scene.script.step_limit,
+        });
+        (scene, run)
+    }
+}
+
+impl Scene {
+    pub fn seen(&self) -> MutexGuard<'_, Seen> {
+        self.seen.lock().unwrap()
+    }
+
+    /// Returns the step's place in the record.
+    pub fn record(&self, step: Step, call: Option<StoreCall>) -> usize {
+        let from = self.clock.now();
+        let steps = &mut self.seen().steps;
+        steps.push(Started { step, from, call });
+        steps.len() - 1
+    }
+
+    pub fn cancel_root(&self) {
+        self.seen().logged_before_cancel = logs::count();
+        self.guard.cancel();
+    }
+
+    fn serve(&self, request: &Request) -> Reply {
+        let is_asked_for = |(id, _): &&(BatchId, _)| request.path == format!("/batches/{id}");
+        let batch = self.script.batches.iter().find(is_asked_for);
+        let Some((id, body)) = batch.filter(|_| request.method == "GET") else {
+            let stray = format!("{} {}", request.method, request.path);
+            self.seen().stray_request.get_or_insert(stray);
+            return Reply::status(404);
+        };
+        self.record(Step::Fetch(*id), None);
+        let behaviour = self.script.behaviour_of(Step::Fetch(*id));
+        let reply = Reply::status(behaviour.status.unwrap_or(200))
+            .body(body.clone())
+            .head_after(behaviour.takes)
+            .body_after(behaviour.body_takes);
+        match (behaviour.breaks, behaviour.body_takes.is_zero()) {
+            (false, _) => reply,
+            (true, true) => reply.cut_before_head(),
+            (true, false) => reply.cut_in_body(),
+        }
+    }
+}
