@@ -1,0 +1,212 @@
+//! A cooperative store that answers as its scene says, and remembers who asked.
+
+use std::error::Error;
+use std::panic::Location;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+use std::{fmt, io};
+
+use anyhow::anyhow;
+use geo_proto::Point;
+use harness::{BoxFuture, Step, random};
+use support::inspect::Line;
+use support::{Context, ContextError, Place, PointStore};
+use tonic::{Code, Status};
+
+use crate::reply::{Reply, code_for};
+
+/// What the store says if it is left to finish.
+#[derive(Clone, Debug)]
+pub enum Stored {
+    Place(Place),
+    Nothing,
+    /// A context of the store's own has ended, while the handler's is live.
+    Ended(ContextError, Wrapping),
+    Fault(Fault),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Wrapping {
+    Bare,
+    /// Under `anyhow`'s `context`, which `downcast_ref` sees through.
+    Annotated,
+    /// The `source` of the `source` of another error, which only `chain` reaches.
+    Nested,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Fault {
+    Plain,
+    /// Has the words of a context error, and not its type.
+    Lookalike(ContextError),
+    IoTimeout,
+    /// A `Status` from a service behind the store, which is not Geo's to pass on.
+    Upstream,
+}
+
+impl Stored {
+    /// A place whose id is no request's, and whose coordinates do not fit an `f32`.
+    pub fn any_place() -> Self {
+        let degrees = || random::number(1_000_000_000..80_000_000_000) as f64 / 1e9;
+        Self::Place(Place {
+            id: random::id("Yard"),
+            latitude: -degrees(),
+            longitude: 90.0 + degrees(),
+        })
+    }
+
+    pub fn expected(&self) -> Reply {
+        match self {
+            Self::Place(place) => Ok(Point {
+                id: place.id.clone(),
+                latitude: place.latitude,
+                longitude: place.longitude,
+            }),
+            Self::Nothing => Err(Code::NotFound),
+            Self::Ended(reason, _) => Err(code_for(*reason)),
+            Self::Fault(_) => Err(Code::Internal),
+        }
+    }
+
+    /// Completes "The store …".
+    pub fn describe(&self) -> String {
+        match self {
+            Self::Place(_) => "found a place".to_owned(),
+            Self::Nothing => "found nothing".to_owned(),
+            Self::Ended(reason, wrapping) => {
+                let place = match wrapping {
+                    Wrapping::Bare => "",
+                    Wrapping::Annotated => " under an `anyhow` message",
+                    Wrapping::Nested => " as the `source` of its own error type",
+                };
+                format!(
+                    "failed, while your context was live, with `ContextError::{reason:?}`{place}"
+                )
+            }
+            Self::Fault(fault) => {
+                let error = fault.error();
+                format!("failed with \"{error}\", which has no `ContextError` in its chain")
+            }
+        }
+    }
+
+    fn result(&self) -> anyhow::Result<Option<Place>> {
+        match self {
+            Self::Place(place) => Ok(Some(place.clone())),
+            Self::Nothing => Ok(None),
+            Self::Ended(reason, wrapping) => Err(wrapping.around(*reason)),
+            Self::Fault(fault) => Err(fault.error()),
+        }
+    }
+}
+
+impl Wrapping {
+    fn around(self, reason: ContextError) -> anyhow::Error {
+        match self {
+            Self::Bare => reason.into(),
+            Self::Annotated => anyhow::Error::new(reason).context("reading the place"),
+            Self::Nested => anyhow!(QueryError(QueryError(reason))).context("reading the place"),
+        }
+    }
+}
+
+impl Fault {
+    fn error(self) -> anyhow::Error {
+        match self {
+            Self::Plain => anyhow!("the disk is full"),
+            Self::Lookalike(reason) => anyhow!("no column named '{reason}'"),
+            Self::IoTimeout => io::Error::from(io::ErrorKind::TimedOut).into(),
+            Self::Upstream => Status::not_found("no such shard").into(),
+        }
+    }
+}
+
+#[derive(Debug)]
+struct QueryError<E>(E);
+
+impl<E> fmt::Display for QueryError<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the query failed")
+    }
+}
+
+impl<E: Error + 'static> Error for QueryError<E> {
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        Some(&self.0)
+    }
+}
+
+/// One call of `get`.
+#[derive(Clone)]
+pub struct Ask {
+    pub context: Context,
+    pub id: String,
+    pub line: Line,
+    /// The store gave up because `context` had ended.
+    pub interrupted: bool,
+}
+
+pub struct FakeStore {
+    stored: Stored,
+    latency: Duration,
+    asks: Mutex<Vec<Ask>>,
+}
+
+impl FakeStore {
+    pub fn new(stored: Stored, latency: Duration) -> Arc<Self> {
+        Arc::new(Self {
+            stored,
+            latency,
+            asks: Mutex::default(),
+        })
+    }
+
+    pub fn asks(&self) -> Vec<Ask> {
+        self.asks.lock().unwrap().clone()
+    }
+
+    async fn look_up(&self, ctx: &Context, id: &str, line: Line) -> anyhow::Result<Option<Place>> {
+        let number = {
+            let mut asks = self.asks.lock().unwrap();
+            asks.push(Ask {
+                context: ctx.clone(),
+                id: id.to_owned(),
+                line,
+                interrupted: false,
+            });
+            asks.len() - 1
+        };
+        let step = Step::begin("the lookup");
+        // An answer that retries an ended context at once would otherwise never yield.
+        if number > 0 {
+            tokio::time::sleep(self.latency).await;
+        }
+        tokio::select! {
+            biased;
+            reason = ctx.done() => {
+                self.asks.lock().unwrap()[number].interrupted = true;
+                Err(Wrapping::Annotated.around(reason))
+            }
+            () = tokio::time::sleep(self.latency) => {
+                step.end();
+                self.stored.result()
+            }
+        }
+    }
+}
+
+impl PointStore for FakeStore {
+    // Not `async`, which would lose the caller's line. A future that is never polled asks nothing.
+    fn get<'store, 'ctx, 'id, 'call>(
+        &'store self,
+        ctx: &'ctx Context,
+        id: &'id str,
+    ) -> BoxFuture<'call, anyhow::Result<Option<Place>>>
+    where
+        'store: 'call,
+        'ctx: 'call,
+        'id: 'call,
+    {
+        Box::pin(self.look_up(ctx, id, Location::caller()))
+    }
+}
