@@ -23,3 +23,4 @@ pub mod protocol;
 pub mod render;
 pub mod report;
 pub mod run;
+mod selection;
