@@ -1,10 +1,14 @@
 //! An answer on disk: a crate root, and any modules beside it.
 
+mod files;
+
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+
+pub use files::SourceFile;
 
 use crate::course::{cannot_read, clickable};
 
