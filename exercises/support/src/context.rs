@@ -10,7 +10,7 @@ use std::any::Any;
 use std::future::poll_fn;
 use std::panic::Location;
 use std::pin::pin;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::task::Poll;
 use std::time::Duration;
@@ -68,6 +68,7 @@ pub(crate) struct Node {
     pub(crate) made_by: &'static Location<'static>,
     pub(crate) born_at: Instant,
     pub(crate) waiters: AtomicUsize,
+    pub(crate) was_awaited: AtomicBool,
     token: CancellationToken,
     /// Cancellations still on their way down the tree of tokens that `token` belongs to.
     cancelling: Arc<AtomicUsize>,
@@ -148,6 +149,7 @@ impl Context {
     ///
     /// This method is cancel safe: an ending is never used up, so a later call sees it too.
     pub async fn done(&self) -> ContextError {
+        self.0.was_awaited.store(true, Ordering::Relaxed);
         if let Some(reason) = self.err() {
             inspect::record(|| Event::DoneAtOnce);
             return reason;
@@ -238,6 +240,7 @@ impl Node {
             made_by: Location::caller(),
             born_at: Instant::now(),
             waiters: AtomicUsize::new(0),
+            was_awaited: AtomicBool::new(false),
             token: CancellationToken::new(),
             cancelling: Arc::default(),
             deadline: None,

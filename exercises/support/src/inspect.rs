@@ -64,6 +64,8 @@ pub trait Inspect {
     fn ended(&self) -> Option<Ending>;
     /// Whether a call of `done` is waiting on this very context.
     fn is_awaited(&self) -> bool;
+    /// Whether one has ever been polled, even if it did not have to wait.
+    fn was_awaited(&self) -> bool;
 }
 
 impl Inspect for Context {
@@ -93,6 +95,10 @@ impl Inspect for Context {
 
     fn is_awaited(&self) -> bool {
         self.0.waiters.load(Ordering::Relaxed) > 0
+    }
+
+    fn was_awaited(&self) -> bool {
+        self.0.was_awaited.load(Ordering::Relaxed)
     }
 }
 
