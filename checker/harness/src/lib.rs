@@ -13,6 +13,7 @@
 //! | vary ids and durations | [`random`] |
 //! | read what it logged, or why it panicked | [`logs`], [`take_panic`] |
 //! | give it real peers | [`grpc`], `http` |
+//! | send it real signals | [`signals`] |
 //!
 //! Panics, `todo!()`, spins, blocked threads and leftover processes are noticed for every check.
 
@@ -31,6 +32,7 @@ pub mod mistakes;
 pub mod protocol;
 pub mod random;
 mod runner;
+pub mod signals;
 mod timeline;
 
 pub use call::{Call, Returned, TaskCount};

@@ -1,6 +1,8 @@
 //! The process that runs checks for the checker; see [`protocol`](crate::protocol).
 
 mod children;
+#[cfg(unix)]
+pub(crate) mod fresh;
 mod link;
 mod panics;
 #[cfg(target_os = "linux")]
@@ -25,7 +27,12 @@ const STACK_SIZE: usize = 8 * 1024 * 1024;
 
 /// Runs the checks that the checker asks for on `answer`, and ends the process.
 pub fn run<A: Copy + Send + 'static>(answer: A, checks: &'static [Check<A>]) -> ! {
-    let job = link::open();
+    #[cfg(unix)]
+    let handed_over = fresh::handed_over();
+    #[cfg(not(unix))]
+    let handed_over: Option<String> = None;
+    let plan_is_due = handed_over.is_none();
+    let job = link::open(handed_over);
     children::adopt_orphans();
     panics::install();
     logs::install();
@@ -33,7 +40,9 @@ pub fn run<A: Copy + Send + 'static>(answer: A, checks: &'static [Check<A>]) -> 
         name: check.name.to_owned(),
         points: check.points,
     };
-    link::send(&Record::Plan(checks.iter().map(planned).collect()));
+    if plan_is_due {
+        link::send(&Record::Plan(checks.iter().map(planned).collect()));
+    }
 
     let impatient = job.impatient;
     thread::Builder::new()
@@ -47,9 +56,11 @@ pub fn run<A: Copy + Send + 'static>(answer: A, checks: &'static [Check<A>]) -> 
 fn run_share<A: Copy>(job: &Job, answer: A, checks: &[Check<A>]) -> ! {
     #[cfg(target_os = "linux")]
     sleep_trap::arm_this_thread();
-    let numbered = checks.iter().zip(0..);
-    for (check, number) in numbered.skip(job.first).step_by(job.stride) {
-        fastrand::seed(job.seed.rotate_left(16) ^ number);
+    let numbered = checks.iter().enumerate();
+    for (number, check) in numbered.skip(job.first).step_by(job.stride) {
+        #[cfg(unix)]
+        fresh::begin_check(job, number);
+        fastrand::seed(job.seed.rotate_left(16) ^ number as u64);
         link::send(&Record::Finished(run_one(check, answer)));
     }
     exit()
