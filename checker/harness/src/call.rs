@@ -98,6 +98,12 @@ impl TaskCount {
         Self(Handle::current().metrics().num_alive_tasks())
     }
 
+    /// Allows for `tasks` that the check itself has started since.
+    #[must_use]
+    pub fn plus(self, tasks: usize) -> Self {
+        Self(self.0 + tasks)
+    }
+
     /// How many more there are now.
     pub async fn extra(self) -> usize {
         Self::now().await.0.saturating_sub(self.0)
