@@ -1,0 +1,41 @@
+//! Looks at the jobs every 50 ms.
+
+use std::io;
+use std::sync::Arc;
+use std::time::Duration;
+
+use support::{BatchStore, CancelGuard, Context, Drain, Scheduler, Signal};
+use tokio::time::{Instant, sleep};
+
+pub struct Service {
+    pub root: Context,
+    pub cancel_root: CancelGuard,
+    pub scheduler: Scheduler,
+    pub store: Arc<dyn BatchStore>,
+}
+
+pub async fn shut_down(service: Service, grace: Duration) -> anyhow::Result<Drain> {
+    service.cancel_root.cancel();
+    let jobs = service.scheduler.stop();
+    let start = Instant::now();
+    while jobs.err().is_none() && start.elapsed() < grace {
+        sleep(Duration::from_millis(50)).await;
+    }
+    let drain = match jobs.err() {
+        Some(_) => Drain::Clean,
+        None => Drain::TimedOut,
+    };
+    service.store.close().await?;
+    Ok(drain)
+}
+
+pub fn shutdown_signal() -> io::Result<impl Future<Output = ()>> {
+    let mut terminate = Signal::terminate()?;
+    let mut interrupt = Signal::interrupt()?;
+    Ok(async move {
+        tokio::select! {
+            () = terminate.recv() => {}
+            () = interrupt.recv() => {}
+        }
+    })
+}

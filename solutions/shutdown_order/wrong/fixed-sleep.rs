@@ -1,0 +1,38 @@
+//! Sleeps through the whole grace period, and then looks.
+
+use std::io;
+use std::sync::Arc;
+use std::time::Duration;
+
+use support::{BatchStore, CancelGuard, Context, Drain, Scheduler, Signal};
+use tokio::time::sleep;
+
+pub struct Service {
+    pub root: Context,
+    pub cancel_root: CancelGuard,
+    pub scheduler: Scheduler,
+    pub store: Arc<dyn BatchStore>,
+}
+
+pub async fn shut_down(service: Service, grace: Duration) -> anyhow::Result<Drain> {
+    service.cancel_root.cancel();
+    let jobs = service.scheduler.stop();
+    sleep(grace).await;
+    let drain = match jobs.err() {
+        Some(_) => Drain::Clean,
+        None => Drain::TimedOut,
+    };
+    service.store.close().await?;
+    Ok(drain)
+}
+
+pub fn shutdown_signal() -> io::Result<impl Future<Output = ()>> {
+    let mut terminate = Signal::terminate()?;
+    let mut interrupt = Signal::interrupt()?;
+    Ok(async move {
+        tokio::select! {
+            () = terminate.recv() => {}
+            () = interrupt.recv() => {}
+        }
+    })
+}

@@ -1,0 +1,36 @@
+//! Never stops the scheduler, and takes the end of the root for the end of the jobs.
+
+use std::io;
+use std::sync::Arc;
+use std::time::Duration;
+
+use support::{BatchStore, CancelGuard, Context, Drain, Scheduler, Signal};
+use tokio::time::timeout;
+
+pub struct Service {
+    pub root: Context,
+    pub cancel_root: CancelGuard,
+    pub scheduler: Scheduler,
+    pub store: Arc<dyn BatchStore>,
+}
+
+pub async fn shut_down(service: Service, grace: Duration) -> anyhow::Result<Drain> {
+    service.cancel_root.cancel();
+    let drain = match timeout(grace, service.root.done()).await {
+        Ok(_) => Drain::Clean,
+        Err(_) => Drain::TimedOut,
+    };
+    service.store.close().await?;
+    Ok(drain)
+}
+
+pub fn shutdown_signal() -> io::Result<impl Future<Output = ()>> {
+    let mut terminate = Signal::terminate()?;
+    let mut interrupt = Signal::interrupt()?;
+    Ok(async move {
+        tokio::select! {
+            () = terminate.recv() => {}
+            () = interrupt.recv() => {}
+        }
+    })
+}
