@@ -24,6 +24,20 @@ where
     S: Clone + Send + 'static,
     S::Future: Send,
 {
+    serve_with(service, connect_time, |endpoint| endpoint)
+}
+
+/// Like [`serve`], with the client's settings changed by `configure`.
+pub fn serve_with<S>(
+    service: S,
+    connect_time: Duration,
+    configure: impl FnOnce(Endpoint) -> Endpoint,
+) -> Channel
+where
+    S: Service<Request<Body>, Response = Response<Body>, Error = Infallible>,
+    S: Clone + Send + 'static,
+    S::Future: Send,
+{
     let (dial, mut dialled) = mpsc::unbounded_channel();
     // The end of this stream would start the server's shutdown.
     let incoming = stream::poll_fn(move |cx| dialled.poll_recv(cx))
@@ -41,5 +55,5 @@ where
             dial.send(far).map(|()| TokioIo::new(near))
         }
     });
-    Endpoint::from_static("http://in-memory").connect_with_connector_lazy(connector)
+    configure(Endpoint::from_static("http://in-memory")).connect_with_connector_lazy(connector)
 }
