@@ -1,0 +1,126 @@
+//! The parent and the timeout that a scene gives the answer, and what the contract makes of them.
+
+mod cases;
+mod stage;
+
+use std::fmt;
+use std::time::Duration;
+
+use harness::{Failure, Mistake, Timeline, show};
+use support::ContextError;
+
+use crate::mistakes::{TIME_OVERFLOW, WRONG_BUDGET};
+
+pub use stage::Stage;
+
+pub const DAY: Duration = Duration::from_hours(24);
+
+/// Times count from the moment at which the parent is made.
+#[derive(Clone, Copy, Debug)]
+pub struct Budget {
+    /// When the answer is called.
+    pub start: Duration,
+    pub timeout: Duration,
+    pub parent_deadline: Option<Duration>,
+    pub parent_cancelled: Option<Duration>,
+}
+
+/// When and why a context ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct End {
+    pub at: Duration,
+    pub reason: ContextError,
+}
+
+impl Budget {
+    /// The child's deadline: the earlier of the two barriers.
+    pub fn deadline(self) -> Duration {
+        let own = self.start.saturating_add(self.timeout);
+        self.parent_deadline.map_or(own, |parent| parent.min(own))
+    }
+
+    /// The time to the deadline when the answer is called.
+    pub fn left(self) -> Duration {
+        self.deadline().saturating_sub(self.start)
+    }
+
+    /// How the child ends if the answer's own guard leaves it alone.
+    pub fn end(self) -> End {
+        let (at, reason) = match self.parent_cancelled {
+            Some(at) if at < self.deadline() => (at, ContextError::Cancelled),
+            _ => (self.deadline(), ContextError::DeadlineExceeded),
+        };
+        End { at, reason }
+    }
+
+    /// Whether the parent ends the child, rather than the timeout.
+    pub fn ends_with_parent(self) -> bool {
+        [self.parent_deadline, self.parent_cancelled].contains(&Some(self.end().at))
+    }
+
+    /// Whether the timeout is large enough to overflow something.
+    pub fn is_huge(self) -> bool {
+        self.timeout > DAY
+    }
+
+    /// What goes wrong with a huge timeout, and with no ordinary one, is an overflow.
+    pub fn unless_huge(self, mistake: Mistake) -> Mistake {
+        if self.is_huge() {
+            TIME_OVERFLOW
+        } else {
+            mistake
+        }
+    }
+
+    /// A limit of `seen` where the contract sets another.
+    pub fn miscalculated(self, seen: Duration, message: String) -> Failure {
+        let off_the_grid = seen < DAY && !seen.subsec_nanos().is_multiple_of(1_000_000);
+        let clue = if off_the_grid {
+            " The checks' clock moves in whole milliseconds: does `std::time::Instant` have a part \
+             in this figure?"
+        } else {
+            ""
+        };
+        Failure::new(self.unless_huge(WRONG_BUDGET), message + clue)
+    }
+
+    /// A timeline that opens with the parent's life.
+    pub fn timeline(self) -> Timeline {
+        let first_end = (self.parent_deadline.into_iter())
+            .chain(self.parent_cancelled)
+            .min();
+        let note = match first_end {
+            None => "no deadline",
+            at if at == self.parent_cancelled => "cancelled",
+            Some(_) => "deadline",
+        };
+        Timeline::new().row("parent", first_end.filter(|at| *at < DAY), note)
+    }
+}
+
+/// The sentence that sets the scene.
+impl fmt::Display for Budget {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.parent_deadline {
+            Some(at) => write!(f, "The parent's deadline is at {}", show(at))?,
+            None => write!(f, "The parent has no deadline")?,
+        }
+        if let Some(at) = self.parent_cancelled {
+            write!(f, ", and it is cancelled at {}", show(at))?;
+        }
+        let (start, timeout) = (show(self.start), spell(self.timeout));
+        write!(
+            f,
+            ". You are called at {start}, with a timeout of {timeout}."
+        )
+    }
+}
+
+/// Like `show`, with a name for the longest duration.
+pub fn spell(duration: Duration) -> String {
+    if duration > Duration::MAX - DAY {
+        "`Duration::MAX`".to_owned()
+    } else {
+        show(duration)
+    }
+}

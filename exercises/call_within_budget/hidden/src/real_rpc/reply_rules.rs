@@ -1,0 +1,67 @@
+//! What the contract says about what `get_point_within_budget` returns.
+
+use harness::{Failure, Verdict, show};
+use support::ContextError;
+use tonic::Status;
+
+use super::scene::{Played, code_for, describe};
+use super::timing_rules::returns_on_time;
+use crate::mistakes::{ERROR_CHANGED, WRONG_STATUS};
+
+/// The metadata that Geo's errors carry in these checks.
+pub const REGION: &str = "geo-region";
+
+/// It returns, on time, Geo's reply or else the reason why the budget ended.
+pub fn returns_what_is_due(played: &Played) -> Verdict {
+    returns_on_time(played)?;
+    match played.due().1 {
+        Some(reason) => names(played, reason),
+        None => passes_reply_on(played),
+    }
+    .map_err(|failure| failure.with_timeline(played.timeline()))
+}
+
+fn names(played: &Played, reason: ContextError) -> Verdict {
+    let expected = code_for(reason);
+    let event = match reason {
+        ContextError::Cancelled => "the parent was cancelled",
+        ContextError::DeadlineExceeded => "its time ran out",
+    };
+    if played.code() == Some(expected) {
+        return Ok(());
+    }
+    let observed = describe(&played.returned.value);
+    let message = format!(
+        "The budget ended because {event}, so the status is `{expected:?}`. Yours was {observed}."
+    );
+    Err(Failure::new(WRONG_STATUS, message))
+}
+
+fn passes_reply_on(played: &Played) -> Verdict {
+    let (sent, got) = (&played.scene.reply, &played.returned.value);
+    let (mistake, detail) = match (sent, got) {
+        (Ok(sent), Ok(got)) if sent == got => return Ok(()),
+        (Err(sent), Err(got)) if sent.code() == got.code() => {
+            if sent.message() != got.message() {
+                (ERROR_CHANGED, "")
+            } else if !has_extras_of(got, sent) {
+                (ERROR_CHANGED, ", without Geo's details or metadata")
+            } else {
+                return Ok(());
+            }
+        }
+        (Ok(_), Ok(_)) | (Err(_), Ok(_)) => (ERROR_CHANGED, ""),
+        (_, Err(_)) => (WRONG_STATUS, ""),
+    };
+    let message = format!(
+        "Geo sent {} in time, at {}. Your function returned {}{detail}.",
+        describe(sent),
+        show(played.returned.at),
+        describe(got),
+    );
+    Err(Failure::new(mistake, message))
+}
+
+fn has_extras_of(got: &Status, sent: &Status) -> bool {
+    got.details() == sent.details() && got.metadata().get(REGION) == sent.metadata().get(REGION)
+}

@@ -1,0 +1,64 @@
+//! Right: a task holds the guard and another runs the RPC; both are aborted on drop.
+
+use std::future::pending;
+use std::time::Duration;
+
+use geo_proto::geo_client::GeoClient;
+use geo_proto::{GetPointRequest, Point};
+use support::{Context, ContextError, MAX_GRPC_TIMEOUT};
+use tokio_util::task::AbortOnDropHandle;
+use tonic::transport::Channel;
+use tonic::{Request, Response, Status};
+
+pub async fn call_geo<T, F, Fut>(
+    incoming: &Context,
+    timeout: Duration,
+    call: F,
+) -> anyhow::Result<T>
+where
+    F: FnOnce(Context) -> Fut,
+    Fut: Future<Output = anyhow::Result<T>>,
+{
+    let (child, guard) = incoming.with_timeout(timeout);
+    let _keeper = AbortOnDropHandle::new(tokio::spawn(async move {
+        let _guard = guard;
+        pending::<()>().await
+    }));
+    call(child).await
+}
+
+pub async fn get_point_within_budget(
+    incoming: &Context,
+    mut client: GeoClient<Channel>,
+    point_id: &str,
+    timeout: Duration,
+) -> Result<Point, Status> {
+    let (child, _guard) = incoming.with_timeout(timeout);
+    if let Some(reason) = child.err() {
+        return Err(status_of(reason));
+    }
+
+    let mut request = Request::new(GetPointRequest {
+        point_id: point_id.to_owned(),
+    });
+    if let Some(left) = child.remaining() {
+        request.set_timeout(left.min(MAX_GRPC_TIMEOUT));
+    }
+
+    let rpc = AbortOnDropHandle::new(tokio::spawn(async move { client.get_point(request).await }));
+    tokio::select! {
+        biased;
+        reason = child.done() => Err(status_of(reason)),
+        joined = rpc => match joined {
+            Ok(reply) => reply.map(Response::into_inner),
+            Err(error) => Err(Status::internal(error.to_string())),
+        },
+    }
+}
+
+fn status_of(reason: ContextError) -> Status {
+    match reason {
+        ContextError::Cancelled => Status::cancelled("the caller no longer wants the point"),
+        ContextError::DeadlineExceeded => Status::deadline_exceeded("Geo did not reply in time"),
+    }
+}
