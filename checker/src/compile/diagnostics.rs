@@ -97,7 +97,11 @@ impl Compiled {
         exercise: &Exercise,
         sources: &SourceMap,
     ) -> Result<CompileError> {
-        let not_send = |error: &Message| error.message.contains("between threads safely");
+        // rustc offers to restrict the adapter's own generics when the answer has added a bound.
+        let not_send = |error: &Message| {
+            let is_added_bound = (error.rendered.iter()).any(|text| text.contains(" restricting "));
+            error.message.contains("between threads safely") && !is_added_bound
+        };
         let explanation = if self.errors().all(not_send) {
             "Your code compiles, but its future is not `Send`, so tokio could not move it between \
              threads. Look for a lock guard, an `Rc` or the like that lives across an `.await`."
