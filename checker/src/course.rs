@@ -14,6 +14,7 @@ use crate::{cli, protocol};
 /// Closer than this by Jaro-Winkler, a word is taken for a typo of another.
 const TYPO_SIMILARITY: f64 = 0.8;
 
+#[derive(Clone)]
 pub struct Course {
     pub root: PathBuf,
     /// In order of their numbers.

@@ -10,7 +10,7 @@ use crate::compile::{CompileError, Compiler, Program, Toolkit, Workbench};
 use crate::course::Course;
 use crate::exercise::Exercise;
 use crate::report::Report;
-use crate::run;
+use crate::run::{self, Interrupt};
 
 /// Judges any number of answers to one exercise, from any number of threads.
 pub struct Judge<'a> {
@@ -18,6 +18,7 @@ pub struct Judge<'a> {
     pub exercise: &'a Exercise,
     pub catalogue: Catalogue,
     pub toolkit: Toolkit,
+    pub interrupt: Interrupt,
 }
 
 impl<'a> Judge<'a> {
@@ -28,6 +29,7 @@ impl<'a> Judge<'a> {
             exercise,
             catalogue: Catalogue::of(exercise)?,
             toolkit: Toolkit::of(course, exercise)?,
+            interrupt: Interrupt::default(),
         })
     }
 
@@ -82,7 +84,7 @@ impl<'a> Judge<'a> {
             }
             command
         };
-        let runs = run::all_checks(&launch, seed)?;
+        let runs = run::all_checks(&launch, seed, &self.interrupt)?;
         Report::of_runs(self.exercise, answer, &self.catalogue, program, runs)
     }
 }

@@ -1,7 +1,7 @@
 //! Tells whether any of a set of files has changed, without the 0.14 s that cargo takes to.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
@@ -18,6 +18,10 @@ impl Stamp {
         let metadata = fs::metadata(&path).ok();
         let seen = metadata.and_then(|file| Some((file.len(), file.modified().ok()?)));
         Self { path, seen }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     pub fn is_current(&self) -> bool {

@@ -167,6 +167,11 @@ impl Toolkit {
         Ok(())
     }
 
+    /// The files that went into the checks.
+    pub fn sources(&self) -> impl Iterator<Item = &Path> {
+        self.inputs.iter().map(Stamp::path)
+    }
+
     pub(super) fn checks_name(&self) -> &str {
         &self.checks.0
     }

@@ -6,9 +6,11 @@ mod output;
 mod process;
 
 use std::process::Command;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use crate::protocol::general::{BLOCKS_RUNTIME, NEVER_RETURNS};
 use crate::protocol::{Finding, Job, Outcome, Planned, Record};
@@ -29,10 +31,29 @@ pub struct CheckRun {
     pub output: String,
 }
 
+/// Ends a run early, from another thread, with an error in place of its report.
+#[derive(Clone, Default)]
+pub struct Interrupt(Arc<AtomicBool>);
+
+impl Interrupt {
+    pub fn raise(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    pub fn check(&self) -> Result<()> {
+        ensure!(!self.0.load(Ordering::Relaxed), "interrupted");
+        Ok(())
+    }
+}
+
 /// Runs every check. `launch` gives the command that starts the answer's program.
-pub fn all_checks(launch: &(impl Fn() -> Command + Sync), seed: u64) -> Result<Vec<CheckRun>> {
+pub fn all_checks(
+    launch: &(impl Fn() -> Command + Sync),
+    seed: u64,
+    interrupt: &Interrupt,
+) -> Result<Vec<CheckRun>> {
     let lanes = thread::scope(|scope| {
-        let start = |lane| scope.spawn(move || run_lane(launch, seed, lane));
+        let start = |lane| scope.spawn(move || run_lane(launch, seed, lane, interrupt));
         std::array::from_fn::<_, LANES, _>(start).map(|lane| lane.join().expect("no lane panics"))
     });
     let mut runs = Vec::new();
@@ -47,6 +68,7 @@ fn run_lane(
     launch: &impl Fn() -> Command,
     seed: u64,
     lane: usize,
+    interrupt: &Interrupt,
 ) -> Result<Vec<(usize, CheckRun)>> {
     let mut runs = Vec::new();
     let mut due = lane;
@@ -59,14 +81,14 @@ fn run_lane(
             impatient: due != lane,
         };
         let mut process = Process::start(launch(), &job)?;
-        let plan = match process.next()? {
+        let plan = match process.next(interrupt)? {
             (Event::Record(Record::Plan(plan)), _) => plan,
             (_, printed) => bail!("the checks did not start:\n{}", printed.into_text()),
         };
 
         let mut alive = true;
         while alive && let Some(check) = plan.get(due).cloned() {
-            let (event, printed) = process.next()?;
+            let (event, printed) = process.next(interrupt)?;
             let outcome = match event {
                 Event::Record(Record::Finished(outcome)) => outcome,
                 interruption => {

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
+use super::Interrupt;
 use super::output::{FLOOD, Printed};
 use crate::protocol::{Job, Record};
 
@@ -54,9 +55,10 @@ impl Process {
     }
 
     /// What happens next, and what the answer printed before it.
-    pub fn next(&mut self) -> Result<(Event, Printed)> {
+    pub fn next(&mut self, interrupt: &Interrupt) -> Result<(Event, Printed)> {
         let mut status = None;
         for _ in 0..PATIENCE.div_duration_f32(TICK) as u32 {
+            interrupt.check()?;
             match (self.readings.recv_timeout(TICK), status) {
                 (Ok((Some(event), printed)), _) => return Ok((event, printed)),
                 (Ok((None, printed)), _) => return Ok((Event::Ended(self.end()?), printed)),
