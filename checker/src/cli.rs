@@ -55,8 +55,14 @@ pub struct Options {
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {
+    /// For a terminal
     Text,
+    /// One document, for programs
     Json,
+    /// JUnit XML, for exN, all and verify
+    Junit,
+    /// Annotations and a step summary in GitHub Actions, for the same
+    Github,
 }
 
 #[derive(Subcommand)]

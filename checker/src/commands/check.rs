@@ -8,6 +8,7 @@ use crate::course::Course;
 use crate::exercise::Exercise;
 use crate::judge::Judge;
 use crate::parallel;
+use crate::render::ci::{Suite, github, junit};
 use crate::render::{json, text};
 use crate::report::{Report, Status};
 
@@ -28,6 +29,8 @@ pub fn run(course: &Course, args: &CheckArgs, options: Options) -> Result<Exit> 
     let is_own_work = !args.solution && args.answer.is_none();
     print(&match (options.format, &reports[..]) {
         (Format::Json, _) => json::reports(&reports),
+        (Format::Junit, _) => junit::document(course, &Suite::of_reports(&reports)),
+        (Format::Github, _) => github::publish(course, &Suite::of_reports(&reports))?,
         (Format::Text, [report]) if is_own_work => {
             text::report(report) + &next_step(course, report)
         }

@@ -1,5 +1,6 @@
 //! Reports, for people and for programs.
 
+pub mod ci;
 mod diagnosis;
 pub mod json;
 pub mod style;

@@ -27,6 +27,23 @@ pub fn as_text(text: &str) -> String {
     safe
 }
 
+/// Keeps text from being read as XML or HTML, in an element or in a quoted attribute.
+pub fn as_markup(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for character in as_text(text).chars() {
+        match character {
+            '&' => safe.push_str("&amp;"),
+            '<' => safe.push_str("&lt;"),
+            '>' => safe.push_str("&gt;"),
+            '"' => safe.push_str("&quot;"),
+            // XML has no way to write these two.
+            '\u{fffe}' | '\u{ffff}' => safe.extend(character.escape_default()),
+            _ => safe.push(character),
+        }
+    }
+    safe
+}
+
 /// Wraps prose under `indent`. Paths stay whole, and lines indented by four spaces stay as they are.
 pub fn paragraph(text: &str, indent: &str) -> String {
     let options = textwrap::Options::new(WIDTH)

@@ -38,7 +38,19 @@ pub fn report(report: &Report) -> String {
 /// One line of a table of exercises.
 pub fn row(report: &Report) -> String {
     let exercise = &report.exercise;
-    let (style, state) = match (report.status, report.mistakes.first()) {
+    let (style, state) = state(report);
+    format!(
+        "{:<5}{:<26}{:>3}/{:<3}  {style}{state}{style:#}\n",
+        exercise.id(),
+        exercise.name,
+        report.score(),
+        report.max_score()
+    )
+}
+
+/// The verdict in a few words.
+pub(super) fn state(report: &Report) -> (anstyle::Style, String) {
+    match (report.status, report.mistakes.first()) {
         (Status::Passed, _) => (GOOD, "passed".to_owned()),
         (Status::NotStarted, _) => (FAINT, "not started".to_owned()),
         (Status::CompileError, _) => (BAD, "does not compile".to_owned()),
@@ -47,14 +59,7 @@ pub fn row(report: &Report) -> String {
             (NOTICE, "partly done".to_owned())
         }
         (Status::Failed, None) => (BAD, "failed".to_owned()),
-    };
-    format!(
-        "{:<5}{:<26}{:>3}/{:<3}  {style}{state}{style:#}\n",
-        exercise.id(),
-        exercise.name,
-        report.score(),
-        report.max_score()
-    )
+    }
 }
 
 fn headline(report: &Report) -> String {

@@ -4,6 +4,9 @@
 
 mod claims;
 mod completeness;
+mod suite;
+
+use std::path::PathBuf;
 
 use anyhow::Result;
 use serde::Serialize;
@@ -14,6 +17,7 @@ use crate::course::{Course, clickable};
 use crate::exercise::Exercise;
 use crate::judge::Judge;
 use crate::parallel;
+use crate::render::ci::{github, junit};
 use crate::render::json;
 use crate::render::style::{BAD, GOOD, count, paragraph};
 use claims::Claim;
@@ -21,6 +25,8 @@ use claims::Claim;
 /// One thing that was to be proved.
 #[derive(Serialize)]
 struct Proof {
+    #[serde(skip)]
+    path: PathBuf,
     file: String,
     claim: String,
     /// Why it does not hold.
@@ -53,13 +59,17 @@ pub fn run(course: &Course, only: Option<&str>, options: Options) -> Result<Exit
     let verified = exercises
         .iter()
         .all(|exercise| exercise.problems().count() == 0);
-    if options.format == Format::Json {
-        print(&json::document(&Document {
+    let suites = || exercises.iter().map(Verified::to_suite).collect::<Vec<_>>();
+    print(&match options.format {
+        Format::Text => String::new(),
+        Format::Json => json::document(&Document {
             version: json::VERSION,
             verified,
             exercises: &exercises,
-        }))?;
-    }
+        }),
+        Format::Junit => junit::document(course, &suites()),
+        Format::Github => github::publish(course, &suites())?,
+    })?;
     Ok(Exit::success_if(verified))
 }
 
@@ -71,6 +81,7 @@ fn verify(course: &Course, exercise: &Exercise, seed: u64) -> Result<Verified> {
             root: claim.file.clone(),
         };
         Ok(Proof {
+            path: claim.file.clone(),
             file: clickable(&claim.file),
             claim: claim.expected.to_string(),
             problem: claim.refute(&judge.judge(&answer, seed)?)?,
@@ -79,6 +90,7 @@ fn verify(course: &Course, exercise: &Exercise, seed: u64) -> Result<Verified> {
     let mut proofs = proofs.into_iter().collect::<Result<Vec<_>>>()?;
     let gaps = completeness::gaps(course, &judge, &claims)?;
     proofs.push(Proof {
+        path: exercise.manifest(),
         file: clickable(&exercise.manifest()),
         claim: "has all its answers and hints".to_owned(),
         problem: (!gaps.is_empty()).then(|| gaps.join("\n")),
@@ -95,12 +107,15 @@ impl Verified {
         (self.proofs.iter()).filter_map(|proof| Some((proof, proof.problem.as_deref()?)))
     }
 
-    fn to_text(&self) -> String {
-        let verdict = match self.problems().count() {
+    fn verdict(&self) -> String {
+        match self.problems().count() {
             0 => format!("{GOOD}ok{GOOD:#}, all {} claims hold", self.proofs.len()),
             problems => format!("{BAD}{}{BAD:#}", count(problems, "problem")),
-        };
-        let mut text = format!("{:<5}{:<26}{verdict}\n", self.id, self.name);
+        }
+    }
+
+    fn to_text(&self) -> String {
+        let mut text = format!("{:<5}{:<26}{}\n", self.id, self.name, self.verdict());
         for (proof, problem) in self.problems() {
             text += &paragraph(&format!("{}\nexpected: {}", proof.file, proof.claim), "  ");
             text += &paragraph(problem, "    ");
