@@ -32,7 +32,7 @@ impl Signal {
         platform::is_handled(self)
     }
 
-    /// Sends it if it [is handled](Self::is_handled), and says so. Otherwise it would end the process.
+    /// Sends it if it [is handled](Self::is_handled), and says so. Unhandled, it would kill us.
     pub fn send(self) -> bool {
         self.is_handled() && platform::raise(self)
     }

@@ -108,7 +108,8 @@ async fn hears_early(answer: Answer, signal: Signal) -> Verdict {
         format!("A {signal} that came between the call and the first poll was lost.")
     } else {
         format!(
-            "When `shutdown_signal` returned, nothing listened for {signal}, which would have killed the process."
+            "When `shutdown_signal` returned, nothing listened for {signal}, which would have \
+             killed the process."
         )
     };
     let message = format!("{observed} One that came after the first poll was heard.");

@@ -1,6 +1,6 @@
 //! The checks of `shut_down`. Each plays some scenes, and holds them to one or two rules.
 //!
-//! A check fails only for its own rule. The earliest step that went wrong is then named as the cause.
+//! A check fails only for its own rule. The earliest step that went wrong is named as the cause.
 
 mod begin;
 mod end;
@@ -181,6 +181,10 @@ async fn each(
     for scene in scenes {
         let seen = play(answer, scene).await?;
         let Err(mut failure) = rule(&seen).await else {
+            // A wait that is retried for ever would spin on a zero grace, and be named for that.
+            if seen.returned.is_none() {
+                break;
+            }
             continue;
         };
         // A wait lacks only its limit if it does end with the job.
