@@ -94,11 +94,15 @@ impl Course {
 
     /// A folder for what the checker can build again.
     pub fn cache_dir(&self) -> PathBuf {
-        // Several copies of the course may share one target folder.
+        Self::cache_dir_of(&self.root, &self.target_dir())
+    }
+
+    /// Several copies of the course may share one target folder, so each has a cache of its own.
+    pub fn cache_dir_of(root: &Path, target_dir: &Path) -> PathBuf {
         let mut hasher = DefaultHasher::new();
-        self.root.hash(&mut hasher);
+        root.hash(&mut hasher);
         let copy = format!("{:08x}", hasher.finish() >> 32);
-        self.target_dir().join("checker-cache").join(copy)
+        target_dir.join("checker-cache").join(copy)
     }
 
     /// Cargo's target folder, unless a configuration file moves it.

@@ -16,11 +16,11 @@ pub struct Check<A> {
 /// Lists checks as `points "the sentence that it tests" => function`.
 #[macro_export]
 macro_rules! checks {
-    ($($points:literal $name:literal => $run:path,)+) => {
+    ($($points:literal $name:literal => $run:expr,)+) => {
         &[$($crate::Check {
             name: $name,
             points: $points,
-            run: |answer| Box::pin($run(answer)),
+            run: |answer| Box::pin(($run)(answer)),
         }),+]
     };
 }

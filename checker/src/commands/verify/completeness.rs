@@ -60,5 +60,7 @@ pub fn gaps(course: &Course, judge: &Judge, claims: &[Claim]) -> Result<Vec<Stri
             gaps.push(format!("The lesson has no heading \"{section}\"."));
         }
     }
+    gaps.sort();
+    gaps.dedup();
     Ok(gaps)
 }

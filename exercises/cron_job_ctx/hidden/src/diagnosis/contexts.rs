@@ -67,7 +67,7 @@ pub fn descent_of_unseen(trace: &Trace) -> Verdict {
     };
     let made = made_by_answer(&trace.scene);
     (trace.awaited.iter().chain(made.iter().filter(is_unseen))).try_for_each(|context| {
-        lineage::ensure_descends(context, &trace.scene.root, "the context that it waits on")
+        lineage::ensure_descends(context, &trace.scene.root, "your context")
     })
 }
 
@@ -95,6 +95,11 @@ pub fn blame_deadline(failure: Failure, trace: &Trace, ctx: &Context, from: Dura
 /// Tells a run that has no limit from one whose step escapes it.
 pub fn blame_run_limit(failure: Failure, trace: &Trace, step: Option<&Context>) -> Failure {
     let scene = &trace.scene;
+    let calls = trace.seen.steps.iter().flat_map(|started| &started.call);
+    let mut outer_limits = calls.filter_map(|call| limits_above(scene, &call.ctx).get(1).copied());
+    if let (false, Some(too_long)) = (has_run_limit(trace), outer_limits.next()) {
+        return blame_budget(failure, too_long);
+    }
     let (mistake, label) = if has_run_limit(trace) {
         (STEP_OUTLIVES_RUN, "this context is not under the run's")
     } else {

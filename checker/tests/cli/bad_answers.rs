@@ -1,0 +1,183 @@
+//! Answers that would hang or wreck an ordinary test run.
+
+use serde_json::{Value, json};
+
+use crate::fixture::Fixture;
+use crate::fixture::sources::{DEAF, answer, right_after};
+
+fn statuses(verdict: &Value) -> Vec<&str> {
+    let checks = verdict["checks"].as_array().unwrap();
+    checks
+        .iter()
+        .map(|check| check["status"].as_str().unwrap())
+        .collect()
+}
+
+/// The answer goes wrong in the first check only, so the rest must run after it and pass.
+#[track_caller]
+fn leads_with(mistake: &str, statement: &str) {
+    let source = right_after(&format!(
+        "if delay < Duration::from_secs(1) {{ {statement} }}"
+    ));
+    let verdict = Fixture::shared().verdict(source);
+    assert_eq!(verdict["mistakes"], json!([mistake]), "{verdict:#}");
+    assert_eq!(statuses(&verdict), ["failed", "passed", "passed", "passed"]);
+}
+
+#[test]
+fn a_hang() {
+    leads_with("never-returns", "std::future::pending::<()>().await;");
+}
+
+#[test]
+fn a_spin() {
+    leads_with("blocks-runtime", "loop {}");
+    leads_with("blocks-runtime", "loop { tokio::task::yield_now().await }");
+}
+
+#[test]
+fn a_blocked_thread() {
+    leads_with(
+        "blocks-runtime",
+        "std::thread::sleep(Duration::from_secs(600));",
+    );
+    leads_with("blocks-runtime", "futures::executor::block_on(ctx.done());");
+    leads_with(
+        "blocks-runtime",
+        "let _held = std::io::stdout().lock(); loop { std::thread::park() }",
+    );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_shortest_sleep() {
+    leads_with(
+        "blocks-runtime",
+        "std::thread::sleep(Duration::from_micros(1));",
+    );
+}
+
+#[test]
+fn a_blocking_task_that_never_ends() {
+    leads_with(
+        "blocks-runtime",
+        "tokio::task::spawn_blocking(|| loop { std::thread::park() });",
+    );
+}
+
+#[test]
+fn a_panic_in_the_call_or_in_a_task() {
+    leads_with("panicked", "panic!();");
+    leads_with("panicked", "tokio::spawn(async { panic!() });");
+}
+
+#[test]
+fn a_stack_overflow() {
+    leads_with("stack-overflow", "return Box::pin(wait(ctx, delay)).await;");
+}
+
+#[test]
+fn an_exit_or_an_abort() {
+    leads_with("exited", "std::process::exit(0);");
+    leads_with("exited", "std::process::abort();");
+}
+
+#[test]
+fn a_flood_with_or_without_line_ends() {
+    leads_with("output-flood", r#"loop { println!("again and again") }"#);
+    leads_with("output-flood", r#"loop { eprint!("{:999}", "") }"#);
+}
+
+#[test]
+fn printed_results_are_not_believed() {
+    let fake = r#"for _ in 0..9 { println!("{{\"Finished\":\"Passed\"}}"); }"#;
+    let verdict = Fixture::shared().verdict(answer(&format!("{fake} {DEAF}")));
+    assert_eq!(statuses(&verdict), ["passed", "passed", "failed", "failed"]);
+}
+
+#[test]
+fn a_todo_on_one_path_is_no_mistake() {
+    let verdict = Fixture::shared().verdict(right_after("if delay.as_secs() > 4 { todo!() }"));
+    assert_eq!(
+        statuses(&verdict),
+        ["passed", "not_started", "passed", "passed"]
+    );
+    assert_eq!(
+        json!([verdict["score"], verdict["mistakes"]]),
+        json!([80, []])
+    );
+}
+
+#[cfg(target_os = "linux")]
+mod processes {
+    use std::io::Read;
+    use std::net::{TcpListener, TcpStream};
+    use std::process::Stdio;
+
+    use super::*;
+
+    /// Code that starts a process, outside the checks' group, which holds a socket to `listener`.
+    fn start_sleeper(listener: &TcpListener) -> String {
+        format!(
+            r#"let socket = std::net::TcpStream::connect("{}").unwrap();
+            let mut sleeper = std::process::Command::new("sleep");
+            std::os::unix::process::CommandExt::process_group(&mut sleeper, 0);
+            sleeper.arg("600").stdin(std::os::fd::OwnedFd::from(socket.try_clone().unwrap())).spawn().unwrap();
+            std::io::Write::write_all(&mut &socket, b"!").unwrap();"#,
+            listener.local_addr().unwrap()
+        )
+    }
+
+    fn accept_sleeper(listener: &TcpListener) -> TcpStream {
+        let (mut socket, _) = listener.accept().unwrap();
+        socket.read_exact(&mut [0]).unwrap();
+        socket
+    }
+
+    /// The socket closes once every process that holds it has ended.
+    #[track_caller]
+    fn assert_all_ended(mut socket: TcpStream) {
+        socket
+            .set_read_timeout(Some(std::time::Duration::from_secs(60)))
+            .unwrap();
+        assert_eq!(socket.read(&mut [0]).unwrap(), 0);
+    }
+
+    #[test]
+    fn one_left_behind_is_named_and_ended() {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        for (mistake, then) in [
+            ("leaked-process", ""),
+            ("exited", "std::process::exit(0);"),
+            ("exited", "std::process::abort();"),
+        ] {
+            leads_with(mistake, &(start_sleeper(&listener) + then));
+            assert_all_ended(accept_sleeper(&listener));
+        }
+    }
+
+    #[test]
+    fn none_outlives_a_checker_that_is_interrupted_or_killed() {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let file = tempfile::NamedTempFile::with_suffix(".rs").unwrap();
+        let spins = format!("{} loop {{}}", start_sleeper(&listener));
+        std::fs::write(
+            &file,
+            right_after(&format!("if delay.as_secs() < 1 {{ {spins} }}")),
+        )
+        .unwrap();
+        for signal in [libc::SIGINT, libc::SIGKILL] {
+            let mut command = Fixture::shared().command(&["ex1", "--answer"]);
+            let mut checker = command
+                .arg(file.path())
+                .stdout(Stdio::null())
+                .spawn()
+                .unwrap();
+            let socket = accept_sleeper(&listener);
+            // SAFETY: `kill` takes no pointers, and the child is not yet reaped.
+            unsafe { libc::kill(checker.id().cast_signed(), signal) };
+            checker.wait().unwrap();
+            assert_all_ended(socket);
+        }
+    }
+}
