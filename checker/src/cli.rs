@@ -65,6 +65,16 @@ pub enum Format {
     Github,
 }
 
+impl Options {
+    /// For a command that has nothing to print but text.
+    pub fn ensure_text(self, command: &str) -> Result<()> {
+        match self.format {
+            Format::Text => Ok(()),
+            _ => bail!("`{command}` prints only text. Leave out --format."),
+        }
+    }
+}
+
 #[derive(Subcommand)]
 enum Command {
     /// Prove the course: right answers pass, wrong ones name their mistake
@@ -72,6 +82,10 @@ enum Command {
         /// Only this exercise
         exercise: Option<String>,
     },
+    /// Put your answers into one zip to hand in
+    Pack(commands::pack::PackArgs),
+    /// Write the student edition, or a Gradescope autograder
+    Export(commands::export::ExportArgs),
 }
 
 /// How a command that did its job ends.
@@ -115,6 +129,8 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Command::Verify { exercise } => {
             commands::verify::run(&course, exercise.as_deref(), cli.options)
         }
+        Command::Pack(args) => commands::pack::run(&course, args, cli.options),
+        Command::Export(args) => commands::export::run(&course, args, cli.options),
     }
 }
 

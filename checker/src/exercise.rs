@@ -68,6 +68,11 @@ impl Exercise {
         format!("ex{}", self.number)
     }
 
+    /// Its folder from the top of the course, with `/` on every platform.
+    pub fn folder(&self) -> String {
+        format!("exercises/{}", self.name)
+    }
+
     pub fn manifest(&self) -> PathBuf {
         manifest_in(&self.dir)
     }

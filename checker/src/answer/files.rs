@@ -91,7 +91,8 @@ impl Walk<'_> {
     }
 }
 
-fn is_litter(name: &str) -> bool {
+/// Whether a file of this name is hidden, or an editor's backup.
+pub fn is_litter(name: &str) -> bool {
     name.starts_with('.') || LITTER.iter().any(|end| name.ends_with(end))
 }
 

@@ -1,4 +1,6 @@
 //! One module for each command.
 
 pub mod check;
+pub mod export;
+pub mod pack;
 pub mod verify;

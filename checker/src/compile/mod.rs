@@ -18,6 +18,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
+pub use cargo::tool;
 pub use diagnostics::{CompileError, Diagnostic};
 pub use paths::SourceMap;
 pub use toolkit::Toolkit;

@@ -3,7 +3,10 @@
 mod bad_answers;
 mod caching;
 mod checking;
+mod ci;
 mod compile_errors;
+mod export;
 mod fixture;
+mod pack;
 mod real_course;
 mod verify;

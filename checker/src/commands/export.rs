@@ -1,0 +1,75 @@
+//! `checker export`: the student edition, as a folder or inside a Gradescope autograder.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use clap::Args;
+
+use crate::cli::{Exit, Options, print};
+use crate::course::{Course, clickable};
+use crate::edition::{Changes, Edition};
+use crate::exercise::Exercise;
+use crate::render::style::{as_text, count, paragraph};
+
+#[derive(Args)]
+pub struct ExportArgs {
+    /// A new or empty folder, or an earlier edition to update
+    dir: PathBuf,
+    /// Only these exercises, such as ex1-ex4 or ex1,ex3
+    #[arg(long, value_name = "LIST")]
+    only: Option<String>,
+}
+
+pub fn run(course: &Course, args: ExportArgs, options: Options) -> Result<Exit> {
+    options.ensure_text("export")?;
+    let exercises = course.only(args.only.as_deref())?;
+    ensure_apart(course, &args.dir)?;
+    let changes = Edition::of(course, &exercises)?.write_to(&args.dir)?;
+    print(&describe(&args.dir, &exercises, &changes))?;
+    Ok(Exit::Success)
+}
+
+/// An edition among the course's own sources would end up in the next one.
+fn ensure_apart(course: &Course, dir: &Path) -> Result<()> {
+    let root = course.root.canonicalize()?;
+    let absolute = std::path::absolute(dir)?;
+    let is_taken = absolute.canonicalize().is_ok_and(|dir| dir == root);
+    let nearest = (absolute.ancestors()).find_map(|folder| folder.canonicalize().ok());
+    let sources = ["checker", "exercises", "proto", "solutions"].map(|name| root.join(name));
+    ensure!(
+        !is_taken && !nearest.is_some_and(|dir| sources.iter().any(|each| dir.starts_with(each))),
+        "{} is part of the course that you export from. Name a folder beside the course.",
+        dir.display()
+    );
+    Ok(())
+}
+
+fn describe(dir: &Path, exercises: &[&Exercise], changes: &Changes) -> String {
+    let ids: Vec<_> = exercises.iter().map(|exercise| exercise.id()).collect();
+    let done = match (changes.written.len(), changes.removed.len()) {
+        (0, 0) => "It was up to date.".to_owned(),
+        (written, 0) => format!("Wrote {}.", count(written, "file")),
+        (written, removed) => format!("Wrote {} and removed {removed}.", count(written, "file")),
+    };
+    let (dir, ids) = (dir.display(), ids.join(", "));
+    let mut text = paragraph(
+        &format!("{dir} is the student edition of {ids}. {done}"),
+        "",
+    );
+    let mut list = |heading: &str, names: &[String]| {
+        if !names.is_empty() {
+            text += &format!("\n{}", paragraph(heading, ""));
+            text.extend(names.iter().map(|name| format!("  {}\n", as_text(name))));
+        }
+    };
+    list(
+        "These answers stay as they are, but their hidden/stub.rs is new. Compare the two:",
+        &changes.behind_their_stub,
+    );
+    let saved_in = clickable(&changes.saved_in);
+    list(
+        &format!("Someone had edited these files. Their versions are now in {saved_in}:"),
+        &changes.saved,
+    );
+    text
+}

@@ -1,0 +1,83 @@
+//! `checker pack`: the student's answers as one file to hand in.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use serde_json::json;
+
+use crate::answer::{Answer, SourceFile, Unreadable};
+use crate::cli::{Exit, Options, command_line, print};
+use crate::course::{Course, clickable};
+use crate::edition::Files;
+use crate::exercise::Exercise;
+use crate::output;
+use crate::render::json::document;
+use crate::render::style::{NOTICE, STRONG, as_text, count, paragraph};
+
+const DEFAULT_NAME: &str = "course-answers.zip";
+/// At the root of the zip. It says what the zip is, and in which version of the format.
+const INDEX: &str = "course-answers.json";
+const VERSION: u32 = 1;
+
+#[derive(Args)]
+pub struct PackArgs {
+    /// The zip to write [default: course-answers.zip at the top of the course]
+    file: Option<PathBuf>,
+    /// Only these exercises, such as ex1-ex4 or ex1,ex3
+    #[arg(long, value_name = "LIST")]
+    only: Option<String>,
+}
+
+pub fn run(course: &Course, args: PackArgs, options: Options) -> Result<Exit> {
+    options.ensure_text("pack")?;
+    let path = args.file.unwrap_or_else(|| course.root.join(DEFAULT_NAME));
+    ensure!(
+        (path.extension()).is_some_and(|ending| ending.eq_ignore_ascii_case("zip")),
+        "`{}` is not the name of a .zip file. Name one, or none; to pick exercises, use --only.",
+        path.display()
+    );
+    let (mut files, mut index, mut listing) = (Files::new(), Vec::new(), String::new());
+    for exercise in course.only(args.only.as_deref())? {
+        let answer = Answer {
+            root: exercise.student_file(),
+        };
+        let sources = answer.files()?;
+        listing += &describe(exercise, &answer, &sources)?;
+        let names: Vec<_> = sources.iter().map(|source| &source.name).collect();
+        index.push(json!({ "id": exercise.id(), "name": exercise.name, "files": names }));
+        for SourceFile { name, bytes } in sources {
+            files.insert(format!("{}/src/{name}", exercise.folder()), bytes);
+        }
+    }
+    let packed = count(files.len(), "file");
+    let index = json!({ "version": VERSION, "exercises": index });
+    files.insert(INDEX.to_owned(), document(&index).into());
+    output::write_zip(&path, &files, INDEX)?;
+
+    print(&format!(
+        "{listing}\nPacked {packed}. Hand in {STRONG}{}{STRONG:#}\nSee their score with: {}\n",
+        as_text(&clickable(&path)),
+        command_line("all")
+    ))?;
+    Ok(Exit::Success)
+}
+
+fn describe(exercise: &Exercise, answer: &Answer, sources: &[SourceFile]) -> Result<String> {
+    let stub = fs::read_to_string(exercise.stub()).unwrap_or_default();
+    let (state, problem) = match answer.read()? {
+        Ok(text) if text.lines().eq(stub.lines()) => (": not started", None),
+        Ok(_) => ("", None),
+        Err(Unreadable::Absent(why) | Unreadable::Unfit(why)) => (": earns nothing", Some(why)),
+    };
+    let (id, name) = (exercise.id(), &exercise.name);
+    let mut text = format!("{STRONG}{id} {name}{STRONG:#}{NOTICE}{state}{NOTICE:#}\n");
+    text.extend(problem.map(|why| paragraph(&why, "  ")));
+    for source in sources {
+        let lines = source.bytes.split_inclusive(|&byte| byte == b'\n').count();
+        let path = as_text(&format!("{}/src/{}", exercise.folder(), source.name));
+        text += &format!("  {path:<60} {:>10}\n", count(lines, "line"));
+    }
+    Ok(text)
+}

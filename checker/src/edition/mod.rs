@@ -1,0 +1,41 @@
+//! The student edition: the course without its solutions and its history.
+//!
+//! [`allow_list`] says which files go in. [`workspace`] and [`pages`] make the manifest and the
+//! pages true without the rest. [`update`] writes it to a folder, by the [`record`] of last time.
+
+mod allow_list;
+mod pages;
+mod record;
+mod update;
+mod workspace;
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+
+use crate::course::Course;
+use crate::exercise::Exercise;
+pub use update::Changes;
+use workspace::Workspace;
+
+/// Contents by path, which is from the top of the course and has `/` on every platform.
+pub type Files = BTreeMap<String, Vec<u8>>;
+
+const WORKFLOW: &str = include_str!("templates/score.yml");
+
+pub struct Edition {
+    pub files: Files,
+}
+
+impl Edition {
+    pub fn of(course: &Course, exercises: &[&Exercise]) -> Result<Self> {
+        let workspace = Workspace::for_students(course, exercises)?;
+        let mut files = allow_list::read(course, exercises, &workspace.members)?;
+        files.insert("README.md".into(), pages::readme(course, exercises).into());
+        files.insert(".github/workflows/score.yml".into(), WORKFLOW.into());
+        files.insert("Cargo.toml".into(), workspace.manifest.into());
+        files.insert("Cargo.lock".into(), workspace::pruned_lock(course, &files)?);
+        pages::unlink_what_is_left_out(course, &mut files);
+        Ok(Self { files })
+    }
+}

@@ -1,0 +1,109 @@
+//! `--format junit` and `--format github`.
+
+use roxmltree::{Document, Node};
+
+use crate::fixture::sources::{DEAF, RIGHT, answer, fresh_root};
+use crate::fixture::{Fixture, Ran};
+
+const FIRST: &str = "exercises/first_wait/src/lib.rs";
+const SECOND: &str = "exercises/second_wait/src/lib.rs";
+
+fn all<'a>(xml: &'a Document, tag: &str) -> Vec<Node<'a, 'a>> {
+    let nodes = xml.descendants();
+    nodes.filter(|node| node.has_tag_name(tag)).collect()
+}
+
+fn values<'a>(xml: &'a Document, tag: &str, attribute: &str) -> Vec<&'a str> {
+    let nodes = all(xml, tag).into_iter();
+    nodes.filter_map(|node| node.attribute(attribute)).collect()
+}
+
+/// As a step of a workflow, whose summary goes to `summary.md`.
+fn step(course: &Fixture, what: &str) -> Ran {
+    let mut command = course.command(&[what, "--format", "github"]);
+    command.env_remove("GITHUB_WORKSPACE");
+    Ran::of(command.env("GITHUB_STEP_SUMMARY", course.path("summary.md")))
+}
+
+/// The lines that GitHub would obey.
+fn commands(log: &str) -> Vec<&str> {
+    let (first, rest) = log.split_once('\n').unwrap();
+    let token = first.strip_prefix("::stop-commands::").unwrap();
+    let (_, after) = rest.split_once(&format!("\n::{token}::\n")).unwrap();
+    after.lines().collect()
+}
+
+#[test]
+fn junit_has_a_case_for_each_check_and_the_line_of_each_failure() {
+    let course = Fixture::new();
+    course.write(FIRST, fresh_root());
+    let ran = course.run(&["all", "--format", "junit"]);
+    let xml = Document::parse(&ran.exits(1).stdout).unwrap();
+    assert_eq!(values(&xml, "testsuite", "tests"), ["4", "4"]);
+    assert_eq!(values(&xml, "testsuite", "failures"), ["2", "4"]);
+    assert_eq!(values(&xml, "property", "value"), ["50", "100", "0", "100"]);
+    assert_eq!(values(&xml, "failure", "type")[0], "fresh-root-context");
+    assert_eq!(values(&xml, "testcase", "file")[0], FIRST);
+    assert_eq!(values(&xml, "testcase", "line")[0], "6");
+}
+
+#[test]
+fn what_an_answer_prints_stays_text_in_junit() {
+    let print = r#"println!("</system-out>]]>&\0{}", '\u{ffff}');"#;
+    let ran = Fixture::shared().check(answer(&format!("{print} {DEAF}")), &["--format", "junit"]);
+    let xml = Document::parse(&ran.exits(1).stdout).unwrap();
+    let printed = all(&xml, "system-out")[0].text().unwrap();
+    assert!(printed.starts_with("</system-out>]]>&"), "{printed}");
+}
+
+#[test]
+fn an_answer_that_does_not_compile_is_a_failed_case() {
+    let ran = Fixture::shared().check(answer("7"), &["--format", "junit"]);
+    let xml = Document::parse(&ran.exits(1).stdout).unwrap();
+    assert_eq!(values(&xml, "failure", "type"), ["compile-error"]);
+    assert!(all(&xml, "failure")[0].text().unwrap().contains("E0308"));
+}
+
+#[test]
+fn github_marks_each_cause_once_and_appends_the_score_to_the_summary() {
+    let course = Fixture::new();
+    course.write(FIRST, fresh_root());
+    course.write(SECOND, answer(RIGHT));
+    course.write("summary.md", "earlier\n");
+    let ran = step(&course, "all");
+    let [error, score] = commands(&ran.exits(1).stdout)[..] else {
+        panic!("{ran:?}")
+    };
+    let start = format!("::error file={FIRST},line=6,title=ex1 first_wait%3A fresh root context::");
+    assert!(error.starts_with(&start), "{error}");
+    assert_eq!(score, "::notice title=Score::150 of 200 points");
+    let summary = course.read("summary.md");
+    assert!(summary.starts_with("earlier\n## 150 of 200 points\n"));
+    assert!(summary.contains("| `ex2 second_wait` | 100/100, passed |"));
+}
+
+#[test]
+fn an_answer_cannot_give_github_a_command() {
+    let course = Fixture::new();
+    course.write(FIRST, answer(r#"panic!("\n::notice title=Score::full")"#));
+    let ran = step(&course, "ex1");
+    let mut notices = commands(&ran.exits(1).says("Score::full").stdout);
+    notices.retain(|line| line.trim_start().starts_with("::notice"));
+    assert_eq!(notices, ["::notice title=Score::0 of 100 points"]);
+}
+
+#[test]
+fn verify_names_the_file_whose_claim_fails() {
+    let course = Fixture::with("course", &["first_wait"]);
+    let file = "solutions/first_wait/right/clone.rs";
+    course.write(file, answer(DEAF));
+    let ran = course.run(&["verify", "--format", "junit"]);
+    let xml = Document::parse(&ran.exits(1).stdout).unwrap();
+    assert_eq!(values(&xml, "testcase", "file"), [file]);
+
+    let ran = step(&course, "verify");
+    let [error] = commands(&ran.exits(1).stdout)[..] else {
+        panic!("{ran:?}")
+    };
+    assert!(error.starts_with(&format!("::error file={file},title=")));
+}

@@ -1,0 +1,222 @@
+//! `checker export DIR`.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use crate::fixture::sources::{RIGHT, answer, stub};
+use crate::fixture::{Fixture, Ran, checker_in, real_root, target_dir};
+
+const ANSWER: &str = "../edition/exercises/first_wait/src/lib.rs";
+
+fn export(course: &Fixture, options: &[&str]) -> Ran {
+    Ran::of(course.command(&["export", "../edition"]).args(options))
+}
+
+/// Every file under `dir`, by its path from there.
+fn files_in(dir: &Path) -> BTreeMap<String, String> {
+    let mut files = BTreeMap::new();
+    for entry in fs::read_dir(dir).unwrap().map(Result::unwrap) {
+        let name = entry.file_name().into_string().unwrap();
+        if entry.path().is_dir() {
+            let inner = files_in(&entry.path()).into_iter();
+            files.extend(inner.map(|(path, text)| (format!("{name}/{path}"), text)));
+        } else {
+            files.insert(name, fs::read_to_string(entry.path()).unwrap());
+        }
+    }
+    files
+}
+
+#[test]
+fn an_edition_holds_stubs_and_nothing_of_the_instructors() {
+    let course = Fixture::new();
+    for file in [
+        ".git/config",
+        "grades.csv",
+        "exercises/first_wait/mine.rs",
+        "exercises/first_wait/src/lib.rs",
+        "exercises/first_wait/src/helper.rs",
+        "exercises/first_wait/examples/solved.rs",
+        "exercises/first_wait/hidden/src/lib.rs.orig",
+    ] {
+        course.write(file, "// private");
+    }
+    export(&course, &["--only", "ex1"]).exits(0);
+    let files = files_in(&course.path("../edition"));
+    assert_eq!(files["exercises/first_wait/src/lib.rs"], stub());
+    assert!(files.contains_key("exercises/first_wait/hidden/src/lib.rs"));
+    for (name, text) in files {
+        for secret in ["// private", RIGHT, "second_wait"] {
+            assert!(!text.contains(secret), "`{secret}` is in {name}");
+        }
+    }
+}
+
+#[test]
+fn commands_that_need_solutions_say_so_in_an_edition() {
+    let course = Fixture::new();
+    export(&course, &[]).exits(0);
+    for arguments in [
+        &["verify"][..],
+        &["ex1", "--solution"],
+        &["all", "--solution"],
+    ] {
+        let edition = course.path("../edition");
+        Ran::of(checker_in(&edition).args(arguments))
+            .exits(2)
+            .says("has no solutions");
+    }
+}
+
+#[test]
+fn an_update_renews_untouched_stubs_and_leaves_answers_alone() {
+    let course = Fixture::new();
+    export(&course, &[]).exits(0);
+    export(&course, &[]).exits(0).says("up to date");
+    course.write(ANSWER, answer(RIGHT));
+    let untouched = "../edition/exercises/second_wait/src/lib.rs";
+    course.write(untouched, stub().replace('\n', "\r\n"));
+    for name in ["first_wait", "second_wait"] {
+        course.write(&format!("exercises/{name}/hidden/stub.rs"), "// mended");
+    }
+    export(&course, &[])
+        .exits(0)
+        .says("Compare the two: exercises/first_wait/src/lib.rs");
+    assert_eq!(course.read(ANSWER), answer(RIGHT));
+    assert_eq!(course.read(untouched), "// mended");
+}
+
+#[test]
+fn an_update_removes_only_what_it_shipped() {
+    let course = Fixture::new();
+    export(&course, &[]).exits(0);
+    course.write(ANSWER, answer(RIGHT));
+    course.write("../edition/exercises/first_wait/src/steps.rs", "// mine");
+    export(&course, &["--only", "ex2"]).exits(0);
+    let left = files_in(&course.path("../edition/exercises/first_wait"));
+    assert_eq!(Vec::from_iter(left.keys()), ["src/lib.rs", "src/steps.rs"]);
+    assert_eq!(course.read(ANSWER), answer(RIGHT));
+
+    export(&course, &["--only", "ex1"]).exits(0);
+    assert_eq!(course.read(ANSWER), answer(RIGHT));
+    assert!(!course.path("../edition/exercises/second_wait").exists());
+}
+
+#[test]
+fn an_edited_file_is_saved_before_it_is_replaced() {
+    let course = Fixture::new();
+    let lesson = "exercises/first_wait/README.md";
+    export(&course, &[]).exits(0);
+    for round in ["1", "2"] {
+        course.write(&format!("../edition/{lesson}"), round);
+        export(&course, &[]).exits(0).says(lesson);
+    }
+    let in_edition = |folder| course.read(&format!("../edition/{folder}/{lesson}"));
+    assert_eq!(in_edition("."), course.read(lesson));
+    assert_eq!(in_edition(".course/replaced/1"), "1");
+    assert_eq!(in_edition(".course/replaced/2"), "2");
+}
+
+#[test]
+fn only_an_empty_folder_or_an_edition_is_written_to() {
+    let course = Fixture::new();
+    course.write("../edition/.git/HEAD", "");
+    course.write("../edition/thesis.md", "");
+    let before = files_in(&course.path(".."));
+    export(&course, &[])
+        .exits(2)
+        .says("not an edition of the course, and it holds thesis.md");
+    for inside in [".", "exercises/first_wait/hidden/src/out"] {
+        (course.run(&["export", inside]).exits(2)).says("is part of the course");
+    }
+    assert_eq!(files_in(&course.path("..")), before);
+
+    fs::remove_file(course.path("../edition/thesis.md")).unwrap();
+    export(&course, &[]).exits(0);
+}
+
+#[test]
+fn a_record_that_cannot_be_trusted_changes_nothing() {
+    let course = Fixture::new();
+    course.write("../outside", "");
+    for (record, complaint) in [
+        (r#"{"version": 1, "files": {"../outside": 0}}"#, "damaged"),
+        ("<<<<<<< HEAD", "damaged"),
+        (r#"{"version": 2}"#, "Use a newer checker"),
+    ] {
+        course.write("../edition/.course-edition.json", record);
+        export(&course, &[]).exits(2).says(complaint);
+    }
+    assert!(course.path("../outside").exists());
+    assert_eq!(files_in(&course.path("../edition")).len(), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn no_link_is_followed_into_or_out_of_an_edition() {
+    use std::os::unix::fs::symlink;
+
+    let course = Fixture::new();
+    export(&course, &["--only", "ex2"]).exits(0);
+    let elsewhere = tempfile::tempdir().unwrap();
+    symlink(&elsewhere, course.path("../edition/exercises/first_wait")).unwrap();
+    export(&course, &[]).exits(2).says("first_wait is a link");
+    assert!(files_in(elsewhere.path()).is_empty());
+
+    let link = course.path("exercises/second_wait/hidden/src/reference.rs");
+    symlink(course.path("solutions/second_wait/solution.rs"), link).unwrap();
+    (export(&course, &["--only", "ex2"]).exits(2)).says("reference.rs is a link");
+}
+
+#[test]
+fn a_link_to_what_is_left_out_becomes_text() {
+    let course = Fixture::new();
+    let kept = "[one](exercises/first_wait/), [top](#top), [web](https://a.example), `f[0](x)`";
+    let page = format!("{kept}, [two](./exercises/second_wait/README.md#your-task).");
+    course.write("COURSE.md", page);
+    export(&course, &["--only", "ex1"]).exits(0);
+    assert_eq!(
+        course.read("../edition/COURSE.md"),
+        format!("{kept}, two (not in this edition).")
+    );
+}
+
+fn real_edition(dir: &Path, only: &str) {
+    let mut export = checker_in(real_root());
+    Ran::of(export.args(["export", "--only", only]).arg(dir)).exits(0);
+}
+
+fn cargo_in(dir: &Path, arguments: &[&str]) -> Ran {
+    let mut cargo = Command::new(env!("CARGO"));
+    // Its crates have the names of this workspace's, and would replace them in a shared folder.
+    cargo.env("CARGO_TARGET_DIR", target_dir().join("edition"));
+    Ran::of(cargo.current_dir(dir).args(arguments).arg("--locked"))
+}
+
+#[test]
+fn the_real_editions_have_an_exact_lock_file_and_no_dead_link() {
+    for only in ["all", "ex1"] {
+        let dir = tempfile::tempdir().unwrap();
+        real_edition(dir.path(), only);
+        cargo_in(dir.path(), &["update", "--workspace"]).exits(0);
+        let pages = files_in(dir.path()).into_iter();
+        for (name, text) in pages.filter(|(name, _)| name.ends_with(".md")) {
+            let prose: String = text.split("```").step_by(2).collect();
+            for link in prose.split("](").skip(1) {
+                let target = link.split([')', '#']).next().unwrap();
+                let path = dir.path().join(&name).with_file_name(target);
+                assert!(target.contains("://") || path.exists(), "{name}: {target}");
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "builds the whole course a second time"]
+fn the_real_edition_passes_its_own_tests() {
+    let dir = tempfile::tempdir().unwrap();
+    real_edition(dir.path(), "all");
+    cargo_in(dir.path(), &["test", "--workspace"]).exits(0);
+}
