@@ -91,19 +91,23 @@ impl Compiled {
         })
     }
 
+    pub(super) fn is_about_send_only(&self) -> bool {
+        // rustc offers to restrict the adapter's own generics when the answer has added a bound.
+        let not_send = |error: &Message| {
+            let is_added_bound = (error.rendered.iter()).any(|text| text.contains(" restricting "));
+            error.message.contains("between threads safely") && !is_added_bound
+        };
+        self.errors().next().is_some() && self.errors().all(not_send)
+    }
+
     /// For errors in the adapter, when the answer compiles alone.
     pub(super) fn into_signature_error(
         self,
         exercise: &Exercise,
         sources: &SourceMap,
     ) -> Result<CompileError> {
-        // rustc offers to restrict the adapter's own generics when the answer has added a bound.
-        let not_send = |error: &Message| {
-            let is_added_bound = (error.rendered.iter()).any(|text| text.contains(" restricting "));
-            error.message.contains("between threads safely") && !is_added_bound
-        };
-        let explanation = if self.errors().all(not_send) {
-            "Your code compiles, but its future is not `Send`, so tokio could not move it between \
+        let explanation = if self.is_about_send_only() {
+            "Your future is not `Send`, so tokio could not move it between \
              threads. Look for a lock guard, an `Rc` or the like that lives across an `.await`."
                 .to_owned()
         } else {

@@ -60,6 +60,9 @@ impl Compiler<'_> {
             Ok(Ok(self.program(sources, compiled)))
         } else if compiled.is_plainly_the_answers_fault(&sources) {
             Ok(Err(compiled.into_error(self.exercise, &sources)?))
+        } else if compiled.is_about_send_only() {
+            // Only within one crate can rustc say which value is held across which await.
+            Ok(Err(compiled.into_signature_error(self.exercise, &sources)?))
         } else {
             self.compile_apart(answer, &adapter)
         }

@@ -56,11 +56,17 @@ impl SourceMap {
         let root = clickable(&self.answer.root);
         let name = self.answer.root.file_name().unwrap_or_default();
         let folder = root.strip_suffix(&*name.to_string_lossy()).unwrap_or("");
-        let stdin = if self.lines_on_stdin > 0 {
-            &root
-        } else {
-            "the checks"
-        };
-        (text.replace(STDIN, stdin)).replace(&format!("{FOLDER}{MAIN_SEPARATOR}"), folder)
+        let text = text.replace(&format!("{FOLDER}{MAIN_SEPARATOR}"), folder);
+        let mut pieces = text.split(STDIN);
+        let mut restored = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            let line = piece
+                .split([':', ']'])
+                .nth(1)
+                .and_then(|line| line.parse().ok());
+            let in_adapter = self.is_adapter(STDIN, line.unwrap_or(1));
+            restored.extend([if in_adapter { "the checks" } else { &root }, piece]);
+        }
+        restored
     }
 }

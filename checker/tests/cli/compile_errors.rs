@@ -77,7 +77,10 @@ fn a_changed_signature_is_explained() {
 #[test]
 fn a_future_that_is_not_send_is_explained() {
     let ran = Fixture::shared().check(right_after("let _held = std::rc::Rc::new(0);"), &[]);
-    ran.exits(1).says("not `Send`").says("mine.rs:6");
+    ran.exits(1)
+        .says("not `Send`")
+        .says("mine.rs:7")
+        .says("`_held`");
 }
 
 #[test]

@@ -1,21 +1,47 @@
 //! Finds and ends the processes that an answer starts.
 
-pub use platform::{adopt_orphans, end_with_all, kill_all};
+pub use platform::{end_with_all, kill_all, supervise};
 
 #[cfg(unix)]
 mod platform {
-    use std::{fs, ptr};
+    use std::{fs, io, ptr};
+
+    /// Forks, and returns in the child. The parent stays behind to clear up after a crash.
+    ///
+    /// Call it before any thread is started.
+    pub fn supervise() {
+        let no_core_dump = libc::rlimit {
+            rlim_cur: 0,
+            rlim_max: 0,
+        };
+        let mut status = 0;
+        adopt_orphans();
+        // SAFETY: the process has one thread, and the pointers are to locals that outlive the calls.
+        unsafe {
+            libc::setrlimit(libc::RLIMIT_CORE, &no_core_dump);
+            let worker = libc::fork();
+            assert!(worker >= 0, "cannot fork: {}", io::Error::last_os_error());
+            if worker == 0 {
+                return adopt_orphans();
+            }
+            libc::waitpid(worker, &mut status, 0);
+            kill_all();
+            // Ends as the worker did, for the checker to read.
+            if libc::WIFSIGNALED(status) {
+                libc::signal(libc::WTERMSIG(status), libc::SIG_DFL);
+                libc::raise(libc::WTERMSIG(status));
+                libc::_exit(128 + libc::WTERMSIG(status));
+            }
+            libc::_exit(libc::WEXITSTATUS(status))
+        }
+    }
 
     /// On Linux, makes even a daemon that forks twice a child of this process.
-    pub fn adopt_orphans() {
-        extern "C" fn on_exit() {
-            kill_all();
-        }
-        // SAFETY: neither call is given a pointer, other than to a function that lives for ever.
+    fn adopt_orphans() {
+        #[cfg(target_os = "linux")]
+        // SAFETY: no pointers.
         unsafe {
-            #[cfg(target_os = "linux")]
             libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1);
-            libc::atexit(on_exit);
         }
     }
 
@@ -38,9 +64,11 @@ mod platform {
 
     pub fn end_with_all() -> ! {
         kill_all();
-        // SAFETY: no pointers. The group is this process's own, if the checker made it one.
+        // SAFETY: no pointers. The checker made the supervisor the leader of a group.
         unsafe {
-            libc::killpg(libc::getpid(), libc::SIGKILL);
+            if libc::getpgrp() == libc::getppid() {
+                libc::killpg(0, libc::SIGKILL);
+            }
             libc::_exit(1)
         }
     }
@@ -73,7 +101,7 @@ mod platform {
     /// Holds this process and all that it starts. Windows kills them as this process ends.
     static JOB: OnceLock<Job> = OnceLock::new();
 
-    pub fn adopt_orphans() {
+    pub fn supervise() {
         JOB.get_or_init(|| {
             let job =
                 Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())

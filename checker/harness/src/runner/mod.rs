@@ -32,8 +32,10 @@ pub fn run<A: Copy + Send + 'static>(answer: A, checks: &'static [Check<A>]) -> 
     #[cfg(not(unix))]
     let handed_over: Option<String> = None;
     let plan_is_due = handed_over.is_none();
+    if plan_is_due {
+        children::supervise();
+    }
     let job = link::open(handed_over);
-    children::adopt_orphans();
     panics::install();
     logs::install();
     let planned = |check: &Check<A>| Planned {
@@ -63,7 +65,7 @@ fn run_share<A: Copy>(job: &Job, answer: A, checks: &[Check<A>]) -> ! {
         fastrand::seed(job.seed.rotate_left(16) ^ number as u64);
         link::send(&Record::Finished(run_one(check, answer)));
     }
-    exit()
+    process::exit(0)
 }
 
 fn run_one<A>(check: &Check<A>, answer: A) -> Outcome {
@@ -77,14 +79,14 @@ fn run_one<A>(check: &Check<A>, answer: A) -> Outcome {
             watchdog::on_park();
             clock::on_idle();
         })
-        .on_thread_unpark(watchdog::on_progress)
+        .on_thread_unpark(watchdog::on_unpark)
         .build()
         .expect("a runtime for the check");
 
     let mut running = (check.run)(answer);
     let verdict = catch_unwind(AssertUnwindSafe(|| {
         runtime.block_on(poll_fn(|cx| {
-            watchdog::on_progress();
+            watchdog::on_check_poll();
             running.as_mut().poll(cx)
         }))
     }));
@@ -109,10 +111,5 @@ fn run_one<A>(check: &Check<A>, answer: A) -> Outcome {
 /// Fails the check that is running, from any thread. A stuck thread ends only with its process.
 fn abandon(failure: Failure) -> ! {
     let _last_word = link::send_last(&Record::Stuck(failure.into_finding()));
-    exit()
-}
-
-fn exit() -> ! {
-    children::kill_all();
     process::exit(0)
 }

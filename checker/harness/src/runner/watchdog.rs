@@ -41,6 +41,7 @@ const IMPATIENT: Limits = Limits {
 
 static CHECKS_BEGUN: AtomicU64 = AtomicU64::new(0);
 static BEATS: AtomicU64 = AtomicU64::new(0);
+static CHECK_POLLS: AtomicU64 = AtomicU64::new(0);
 static PARKED: AtomicBool = AtomicBool::new(false);
 static ALLOWANCE_MS: AtomicU64 = AtomicU64::new(0);
 
@@ -52,7 +53,7 @@ pub fn allow_real_time(extra: Duration) {
 pub fn begin_check() {
     CHECKS_BEGUN.fetch_add(1, Relaxed);
     ALLOWANCE_MS.store(0, Relaxed);
-    on_progress();
+    on_check_poll();
 }
 
 pub fn on_park() {
@@ -60,14 +61,19 @@ pub fn on_park() {
     PARKED.store(true, Relaxed);
 }
 
-pub fn on_progress() {
+pub fn on_check_poll() {
+    CHECK_POLLS.fetch_add(1, Relaxed);
+    on_unpark();
+}
+
+pub fn on_unpark() {
     BEATS.fetch_add(1, Relaxed);
     PARKED.store(false, Relaxed);
 }
 
 pub fn wait_until_stuck(impatient: bool) -> Failure {
     let limits = if impatient { IMPATIENT } else { PATIENT };
-    let [mut check_cpu, mut stretch_cpu, mut silence] = [Duration::ZERO; 3];
+    let [mut check_cpu, mut stretch_cpu, mut silence, mut rest] = [Duration::ZERO; 4];
     let mut before = Reading::take();
     loop {
         thread::sleep(TICK);
@@ -78,6 +84,8 @@ pub fn wait_until_stuck(impatient: bool) -> Failure {
         check_cpu = add_unless(now.checks != before.checks, check_cpu, used);
         stretch_cpu = add_unless(beat || now.parked, stretch_cpu, used);
         silence = add_unless(beat || used > NOISE, silence, TICK);
+        // While the clock is held, pending timers wake the runtime to no effect.
+        rest = add_unless(now.polls != before.polls || used > NOISE, rest, TICK);
 
         let allowance = ms(ALLOWANCE_MS.load(Relaxed));
         if stretch_cpu > limits.stretch {
@@ -88,7 +96,7 @@ pub fn wait_until_stuck(impatient: bool) -> Failure {
             let message = "Your code blocked the runtime's thread, so no task or timer could run.";
             return Failure::new(BLOCKS_RUNTIME, message);
         }
-        if silence > limits.rest + allowance {
+        if rest > limits.rest + allowance {
             let message = "Your code waited for a real thread, which stops the checks' clock.";
             return Failure::new(BLOCKS_RUNTIME, message);
         }
@@ -104,6 +112,7 @@ struct Reading {
     /// Used by every thread but the watchdog's.
     cpu: Duration,
     checks: u64,
+    polls: u64,
     beats: u64,
     parked: bool,
 }
@@ -114,6 +123,7 @@ impl Reading {
         Self {
             cpu: process.saturating_sub(ThreadTime::now().as_duration()),
             checks: CHECKS_BEGUN.load(Relaxed),
+            polls: CHECK_POLLS.load(Relaxed),
             beats: BEATS.load(Relaxed),
             parked: PARKED.load(Relaxed),
         }
