@@ -106,6 +106,7 @@ impl Exit {
 }
 
 pub fn main() -> ExitCode {
+    crate::confine::launch_if_asked();
     match dispatch(Cli::parse()) {
         Ok(Exit::Success) => ExitCode::SUCCESS,
         Ok(Exit::Failure) => ExitCode::from(1),

@@ -15,6 +15,7 @@ pub mod catalogue;
 pub mod cli;
 mod commands;
 pub mod compile;
+pub mod confine;
 pub mod course;
 mod edition;
 pub mod exercise;

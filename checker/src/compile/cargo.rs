@@ -1,6 +1,7 @@
 //! Has cargo build a package of the course, and reads what it built.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::env::consts::DLL_EXTENSION;
 use std::ffi::OsString;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
@@ -19,6 +20,8 @@ const PROGRESS: [&str; 4] = ["Compiling", "Downloading", "Updating", "Blocking"]
 pub struct Built {
     /// The rlib of each library, by crate name.
     pub libraries: BTreeMap<String, PathBuf>,
+    /// Every library and procedural macro, also where two versions share a name.
+    pub files: Vec<PathBuf>,
     /// `-L` values from build scripts.
     pub native_paths: BTreeSet<String>,
     /// The manifests and sources, within the course, that went into the package.
@@ -119,6 +122,12 @@ fn read_messages(json: &str, course_root: &Path, package: &str) -> Result<Built>
                 target,
                 filenames,
             } => {
+                let is_library = |file: &&PathBuf| {
+                    (file.extension()).is_some_and(|end| end == "rlib" || end == DLL_EXTENSION)
+                };
+                built
+                    .files
+                    .extend(filenames.iter().filter(is_library).cloned());
                 let is_rlib = |file: &PathBuf| file.extension().is_some_and(|end| end == "rlib");
                 let Some(rlib) = filenames.into_iter().find(is_rlib) else {
                     continue;

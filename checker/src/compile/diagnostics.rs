@@ -31,6 +31,12 @@ pub struct Diagnostic {
     pub place: Option<(PathBuf, u32)>,
 }
 
+impl Diagnostic {
+    pub fn is_unsafe_code(&self) -> bool {
+        self.code.as_deref() == Some("unsafe_code")
+    }
+}
+
 impl CompileError {
     pub fn plain(explanation: String) -> Self {
         Self {
@@ -130,7 +136,7 @@ impl Compiled {
             .filter(|message| message.level == "warning");
         warnings
             .map(|warning| diagnostic(warning, sources))
-            .filter(|warning| warning.place.is_some())
+            .filter(|warning| warning.place.is_some() || warning.is_unsafe_code())
             .collect()
     }
 

@@ -109,6 +109,7 @@ impl Compiler<'_> {
         command.current_dir(answer.dir());
         command.args(["--crate-name", crate_name, paths::REMAP_FLAG]);
         command.args(self.toolkit.answer_flags());
+        command.args(self.bench.unsafe_code_flag());
         command
     }
 

@@ -1,6 +1,6 @@
 //! Turns the file names that rustc gives an answer back into the student's own.
 
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
 use crate::answer::Answer;
 use crate::course::clickable;
@@ -36,7 +36,20 @@ impl SourceMap {
             return (line as usize <= self.lines_on_stdin).then(|| self.answer.root.clone());
         }
         let relative = Path::new(file).strip_prefix(FOLDER).ok()?;
-        Some(self.answer.dir().join(relative))
+        // The answer chooses these names, by `#[path]` or `include!`, so one may lead out of it.
+        let dir = self.answer.dir();
+        let path = dir.join(relative);
+        let climbs = relative
+            .components()
+            .any(|part| part == Component::ParentDir);
+        let stays = || {
+            Some(
+                path.canonicalize()
+                    .ok()?
+                    .starts_with(dir.canonicalize().ok()?),
+            )
+        };
+        (!climbs || stays()?).then_some(path)
     }
 
     pub(super) fn is_adapter(&self, file: &str, line: u32) -> bool {

@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::cargo;
 use super::rustc::{self, extern_flag, joined};
 use super::stamp::Stamp;
+use crate::confine::{Cell, Confinement};
 use crate::course::Course;
 use crate::exercise::Exercise;
 
@@ -38,6 +39,8 @@ pub struct Toolkit {
     checks: (String, PathBuf),
     offered: BTreeMap<String, PathBuf>,
     search_paths: BTreeSet<String>,
+    /// The libraries behind the checks, as against all else in their folders.
+    libraries: Vec<PathBuf>,
     settings: BTreeMap<String, String>,
     inputs: Vec<Stamp>,
     outputs: Vec<Stamp>,
@@ -117,6 +120,7 @@ impl Toolkit {
             search_paths: (folders.map(|folder| format!("dependency={}", folder.display())))
                 .chain(built.native_paths.iter().cloned())
                 .collect(),
+            libraries: built.files,
             settings: settings(),
             inputs: inputs.into_iter().map(Stamp::of).collect(),
             outputs: vec![Stamp::of(checks)],
@@ -170,6 +174,22 @@ impl Toolkit {
     /// The files that went into the checks.
     pub fn sources(&self) -> impl Iterator<Item = &Path> {
         self.inputs.iter().map(Stamp::path)
+    }
+
+    /// A cell that lets in the toolchain and these libraries, but no other answer or its program.
+    pub fn cell(&self, confinement: Confinement) -> Cell {
+        let sysroot = self.rustc.ancestors().nth(2).unwrap_or(&self.rustc);
+        let read_to_run = vec![sysroot.join("lib"), self.checks.1.clone()];
+        let native = (self.search_paths.iter()).filter_map(|path| path.strip_prefix("native="));
+        let read_to_compile = (read_to_run.iter().chain(&self.libraries).cloned())
+            .chain([self.rustc.clone()])
+            .chain(native.map(PathBuf::from))
+            .collect();
+        Cell {
+            confinement,
+            read_to_compile,
+            read_to_run,
+        }
     }
 
     pub(super) fn checks_name(&self) -> &str {

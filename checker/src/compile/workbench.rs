@@ -9,11 +9,14 @@ use std::process::Command;
 use anyhow::{Context, Result};
 
 use super::rustc::joined;
+use crate::confine::{Cell, SCRATCH, Stage};
 use crate::course::Course;
 use crate::exercise::Exercise;
 
 pub struct Workbench {
     dir: PathBuf,
+    /// Set for someone else's answer.
+    cell: Option<Cell>,
     _lock: File,
 }
 
@@ -23,14 +26,38 @@ impl Workbench {
     /// Benches are reused, not temporary: rustc's incremental cache stays warm, and an interrupted
     /// run leaves nothing to pile up.
     pub fn take(course: &Course, exercise: &Exercise) -> Result<Self> {
+        Self::first_free(course, exercise, "bench")
+    }
+
+    /// Takes a bench with nothing on it from any other answer, whose processes stay in `cell`.
+    pub fn confined(course: &Course, exercise: &Exercise, cell: Cell) -> Result<Self> {
+        let mut bench = Self::first_free(course, exercise, "cell")?;
+        let emptied = fs::remove_dir_all(&bench.dir)
+            .and_then(|()| fs::create_dir_all(bench.dir.join(SCRATCH)));
+        emptied.with_context(|| format!("cannot empty {}", bench.dir.display()))?;
+        if cfg!(unix) {
+            // A confined process sees no link that leads here.
+            bench.dir = bench.dir.canonicalize()?;
+        }
+        bench.cell = Some(cell);
+        Ok(bench)
+    }
+
+    fn first_free(course: &Course, exercise: &Exercise, kind: &str) -> Result<Self> {
         let mut number = 0;
         loop {
-            let dir = (course.cache_dir().join(&exercise.name)).join(format!("bench-{number}"));
+            let dir = (course.cache_dir().join(&exercise.name)).join(format!("{kind}-{number}"));
             let cannot_write = || format!("cannot write to {}", dir.display());
             fs::create_dir_all(&dir).with_context(cannot_write)?;
             let lock = File::create(dir.with_extension("lock")).with_context(cannot_write)?;
             match lock.try_lock() {
-                Ok(()) => return Ok(Self { dir, _lock: lock }),
+                Ok(()) => {
+                    return Ok(Self {
+                        dir,
+                        cell: None,
+                        _lock: lock,
+                    });
+                }
                 Err(TryLockError::WouldBlock) => number += 1,
                 Err(TryLockError::Error(error)) => return Err(error).with_context(cannot_write),
             }
@@ -43,9 +70,19 @@ impl Workbench {
 
     /// Every process that reads or runs the answer starts here.
     pub fn command(&self, program: &Path) -> Command {
-        let mut command = Command::new(program);
+        let (mut command, dir) = match &self.cell {
+            None => (Command::new(program), self.dir.clone()),
+            Some(cell) if program == self.executable() => (
+                cell.command(Stage::Run, &self.dir, program),
+                self.dir.join(SCRATCH),
+            ),
+            Some(cell) => (
+                cell.command(Stage::Compile, &self.dir, program),
+                self.dir.clone(),
+            ),
+        };
         // Printing a backtrace can take longer than all the checks.
-        command.current_dir(&self.dir).env("RUST_BACKTRACE", "0");
+        command.current_dir(dir).env("RUST_BACKTRACE", "0");
         command.env_remove("RUST_LIB_BACKTRACE");
         command
     }
@@ -55,6 +92,12 @@ impl Workbench {
     }
 
     pub(super) fn incremental_flag(&self) -> Option<OsString> {
-        Some(joined("-Cincremental=", &self.dir.join("incremental")))
+        let cache = || joined("-Cincremental=", &self.dir.join("incremental"));
+        self.cell.is_none().then(cache)
+    }
+
+    /// Unsafe code shares its memory with the checks, so whoever grades it is told.
+    pub(super) fn unsafe_code_flag(&self) -> Option<&'static str> {
+        self.cell.is_some().then_some("--force-warn=unsafe_code")
     }
 }
