@@ -44,3 +44,7 @@ pub use futures::future::BoxFuture;
 pub use protocol::show;
 pub use runner::{allow_real_time, run, take_panic};
 pub use timeline::Timeline;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../COURSE.md")]
+struct WarmUp;

@@ -1,0 +1,24 @@
+# Proves the course on the three systems that students use.
+name: Verify
+
+on:
+  push:
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  verify:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup update stable --no-self-update
+      - run: cargo run --locked -p checker -- verify --format github
+      # The step above has run the one test that is skipped here.
+      - run: cargo test --locked -- --skip every_stub_right_answer_and_wrong_answer
