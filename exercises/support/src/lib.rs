@@ -3,6 +3,7 @@
 //! - [`Context`] carries a deadline, a cancellation and values down a chain of calls.
 //! - [`Scheduler`] starts jobs on a [`Schedule`], and [`Signal`] hears the request to stop.
 //! - [`PointStore`] and [`BatchStore`] are the Route Planner's two databases.
+//! - [`Server`] and [`Jobs`] are its two running parts.
 //! - [`grpc_timeout`] reads the header in which a deadline crosses to another process.
 
 mod context;
@@ -10,6 +11,7 @@ mod grpc;
 #[doc(hidden)]
 pub mod inspect;
 mod outcome;
+mod parts;
 mod schedule;
 mod scheduler;
 mod signal;
@@ -19,6 +21,7 @@ pub use async_trait::async_trait;
 pub use context::{CancelGuard, Context, ContextError};
 pub use grpc::{MAX_GRPC_TIMEOUT, grpc_timeout};
 pub use outcome::{Drain, RunOutcome};
+pub use parts::{Jobs, Server};
 pub use schedule::{Schedule, ScheduleError};
 pub use scheduler::Scheduler;
 pub use signal::Signal;

@@ -1,0 +1,21 @@
+//! Returns a constant.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use support::{Context, Drain, Jobs, Server};
+
+pub struct Planner {
+    /// Ends when the process is asked to stop.
+    pub root: Context,
+    pub server: Arc<dyn Server>,
+    pub jobs: Arc<dyn Jobs>,
+    /// How long requests in flight may go on, from the start of the shutdown.
+    pub request_grace: Duration,
+    /// How long the shutdown may wait in all, from its start.
+    pub total_grace: Duration,
+}
+
+pub async fn run(_: Planner) -> anyhow::Result<Drain> {
+    Ok(Drain::Clean)
+}
