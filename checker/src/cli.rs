@@ -84,6 +84,8 @@ enum Command {
     },
     /// Put your answers into one zip to hand in
     Pack(commands::pack::PackArgs),
+    /// Grade a class into a gradebook, feedback and a class page
+    Grade(commands::grade::GradeArgs),
     /// Write the student edition, or a Gradescope autograder
     Export(commands::export::ExportArgs),
 }
@@ -131,6 +133,7 @@ fn dispatch(cli: Cli) -> Result<Exit> {
             commands::verify::run(&course, exercise.as_deref(), cli.options)
         }
         Command::Pack(args) => commands::pack::run(&course, args, cli.options),
+        Command::Grade(args) => commands::grade::run(&course, &args, cli.options),
         Command::Export(args) => commands::export::run(&course, args, cli.options),
     }
 }

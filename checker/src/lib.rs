@@ -19,6 +19,7 @@ pub mod confine;
 pub mod course;
 mod edition;
 pub mod exercise;
+pub mod grade;
 pub mod judge;
 mod output;
 mod parallel;

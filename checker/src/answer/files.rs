@@ -10,8 +10,8 @@ use super::Answer;
 use crate::course::{cannot_read, clickable};
 
 /// Folders count too, which also ends a cycle of links.
-const MOST_ENTRIES: usize = 200;
-const MOST_BYTES: u64 = 4 * 1024 * 1024;
+pub const MOST_ENTRIES: usize = 200;
+pub const MOST_BYTES: u64 = 4 * 1024 * 1024;
 /// How editors and merge tools end the names of their swap and backup files.
 const LITTER: [&str; 6] = ["~", "#", ".bak", ".orig", ".swp", ".tmp"];
 

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-pub use files::{SourceFile, is_litter};
+pub use files::{MOST_BYTES, MOST_ENTRIES, SourceFile, is_litter};
 
 use crate::course::{cannot_read, clickable};
 

@@ -2,5 +2,6 @@
 
 pub mod check;
 pub mod export;
+pub mod grade;
 pub mod pack;
 pub mod verify;

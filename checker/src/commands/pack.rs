@@ -18,8 +18,8 @@ use crate::render::style::{NOTICE, STRONG, as_text, count, paragraph};
 
 const DEFAULT_NAME: &str = "course-answers.zip";
 /// At the root of the zip. It says what the zip is, and in which version of the format.
-const INDEX: &str = "course-answers.json";
-const VERSION: u32 = 1;
+pub const INDEX: &str = "course-answers.json";
+pub const VERSION: u32 = 1;
 
 #[derive(Args)]
 pub struct PackArgs {

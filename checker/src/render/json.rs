@@ -45,6 +45,11 @@ pub fn reports(reports: &[Report]) -> String {
     })
 }
 
+/// One entry of a document's `exercises`.
+pub fn exercise_value(report: &Report) -> serde_json::Value {
+    serde_json::to_value(exercise(report)).expect("plain data")
+}
+
 pub fn document(value: &impl Serialize) -> String {
     serde_json::to_string_pretty(value).expect("plain data") + "\n"
 }
