@@ -2,19 +2,21 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::{env, io};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 
-use crate::commands;
 use crate::course::Course;
-use crate::render::style::{BAD, as_text};
+use crate::{commands, trouble};
 
 const EXIT_STATUSES: &str = "Exit status: 0 all passed; 1 an answer failed, did not compile or is \
                              not\nstarted; 2 the checker could not do its job.";
 
-/// Checks your answers, and names the mistake.
+static OUTPUT_CLOSED: AtomicBool = AtomicBool::new(false);
+
+/// Checks your answers, and names the mistake. Alone, shows your progress.
 #[derive(Parser)]
 #[command(version, after_help = EXIT_STATUSES)]
 struct Cli {
@@ -61,7 +63,7 @@ pub enum Format {
     Json,
     /// JUnit XML, for exN, all and verify
     Junit,
-    /// Annotations and a step summary in GitHub Actions, for the same
+    /// Annotations and a summary in GitHub Actions, for the same
     Github,
 }
 
@@ -77,6 +79,20 @@ impl Options {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Check an exercise each time that you save it
+    Watch {
+        /// Stay on this exercise; without it, follow the one that you save
+        exercise: Option<String>,
+    },
+    /// Get one more hint for the mistake that you are making now
+    Hint {
+        /// Without it, the exercise that you last edited
+        exercise: Option<String>,
+    },
+    /// Compare your answer with the reference, once it passes
+    Solution(commands::solution::SolutionArgs),
+    /// Start an exercise again; your work goes to a backup first
+    Reset(commands::reset::ResetArgs),
     /// Prove the course: right answers pass, wrong ones name their mistake
     Verify {
         /// Only this exercise
@@ -113,8 +129,7 @@ pub fn main() -> ExitCode {
         Ok(Exit::Success) => ExitCode::SUCCESS,
         Ok(Exit::Failure) => ExitCode::from(1),
         Err(error) => {
-            let message = as_text(&format!("{error:#}"));
-            anstream::eprintln!("{BAD}error:{BAD:#} {message}");
+            anstream::eprint!("{}", trouble::describe(&error));
             ExitCode::from(2)
         }
     }
@@ -128,7 +143,17 @@ fn dispatch(cli: Cli) -> Result<Exit> {
     if let Some(exercise) = cli.check.exercise {
         bail!("put `{exercise}` after the command, not before it");
     }
+    let seed = cli.options.seed;
     match command {
+        Command::Watch { .. } | Command::Hint { .. } | Command::Solution(_) | Command::Reset(_)
+            if cli.options.format != Format::Text =>
+        {
+            bail!("this command prints only text. Leave out --format.")
+        }
+        Command::Watch { exercise } => commands::watch::run(&course, exercise.as_deref(), seed),
+        Command::Hint { exercise } => commands::hint::run(&course, exercise.as_deref(), seed),
+        Command::Solution(args) => commands::solution::run(&course, &args, seed),
+        Command::Reset(args) => commands::reset::run(&course, &args),
         Command::Verify { exercise } => {
             commands::verify::run(&course, exercise.as_deref(), cli.options)
         }
@@ -157,7 +182,15 @@ pub fn command_line(arguments: &str) -> String {
 /// Writes to standard output. A reader that has left, as `head` does, is no error.
 pub fn print(text: &str) -> Result<()> {
     match io::Write::write_all(&mut anstream::stdout(), text.as_bytes()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+            OUTPUT_CLOSED.store(true, Ordering::Relaxed);
+            Ok(())
+        }
+        written => written.context("cannot write the output"),
     }
+}
+
+/// Whether [`print`] has found that its reader has left.
+pub fn is_output_closed() -> bool {
+    OUTPUT_CLOSED.load(Ordering::Relaxed)
 }

@@ -149,6 +149,10 @@ pub fn cannot_read(path: &Path) -> String {
     format!("cannot read {}", clickable(path))
 }
 
+pub fn cannot_write(path: &Path) -> String {
+    format!("cannot write to {}", clickable(path))
+}
+
 /// A path as a terminal can open it: relative if it lies under the current folder.
 pub fn clickable(path: &Path) -> String {
     let here = env::current_dir().unwrap_or_default();

@@ -81,6 +81,15 @@ impl Exercise {
         self.dir.join("README.md")
     }
 
+    /// The line of the lesson on which this heading stands.
+    pub fn lesson_line(&self, heading: &str) -> Option<u32> {
+        let lesson = read_text(&self.lesson()).ok()?;
+        let is_it =
+            |line: &str| line.starts_with('#') && line.trim_start_matches('#').trim() == heading;
+        let (_, number) = lesson.lines().zip(1..).find(|(line, _)| is_it(line))?;
+        Some(number)
+    }
+
     /// The file that the student edits.
     pub fn student_file(&self) -> PathBuf {
         self.dir.join("src").join("lib.rs")

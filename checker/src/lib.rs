@@ -9,6 +9,7 @@
 //! 5. [`render`] prints it.
 //!
 //! [`judge`] joins steps 2 to 4. The checker knows no exercise by name and links no student code.
+//! What it remembers between runs is in `progress`.
 
 pub mod answer;
 pub mod catalogue;
@@ -23,8 +24,10 @@ pub mod grade;
 pub mod judge;
 mod output;
 mod parallel;
+mod progress;
 pub mod protocol;
 pub mod render;
 pub mod report;
 pub mod run;
 mod selection;
+mod trouble;

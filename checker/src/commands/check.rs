@@ -2,17 +2,23 @@
 
 use anyhow::{Result, ensure};
 
+use super::overview;
 use crate::answer::Answer;
 use crate::cli::{CheckArgs, Exit, Format, Options, command_line, print};
 use crate::course::Course;
 use crate::exercise::Exercise;
 use crate::judge::Judge;
 use crate::parallel;
+use crate::progress::{Progress, Standing};
 use crate::render::ci::{Suite, github, junit};
 use crate::render::{json, text};
 use crate::report::{Report, Status};
 
 pub fn run(course: &Course, args: &CheckArgs, options: Options) -> Result<Exit> {
+    // A program that asks for a format wants every check, which progress does not keep.
+    if args.exercise.is_none() && options.format == Format::Text {
+        return overview::run(course, options.seed);
+    }
     let exercises = course.select(args.exercise.as_deref())?;
     ensure!(
         args.answer.is_none() || exercises.len() == 1,
@@ -20,10 +26,13 @@ pub fn run(course: &Course, args: &CheckArgs, options: Options) -> Result<Exit> 
     );
     let mut work = Vec::new();
     for exercise in exercises {
-        let answer = answer_to(exercise, args)?;
+        let answer = other_answer_to(exercise, args)?;
         work.push((Judge::new(course, exercise)?, answer));
     }
-    let reports = parallel::map(&work, |(judge, answer)| judge.judge(answer, options.seed));
+    let reports = parallel::map(&work, |(judge, answer)| match answer {
+        Some(answer) => judge.judge(answer, options.seed),
+        None => Progress::of(course, judge.exercise).check(judge, options.seed),
+    });
     let reports = reports.into_iter().collect::<Result<Vec<_>>>()?;
 
     let is_own_work = !args.solution && args.answer.is_none();
@@ -32,9 +41,10 @@ pub fn run(course: &Course, args: &CheckArgs, options: Options) -> Result<Exit> 
         (Format::Junit, _) => junit::document(course, &Suite::of_reports(&reports)),
         (Format::Github, _) => github::publish(course, &Suite::of_reports(&reports))?,
         (Format::Text, [report]) if is_own_work => {
-            text::report(report) + &next_step(course, report)
+            text::report(report) + "\n" + &next_step(course, report)
         }
         (Format::Text, [report]) => text::report(report),
+        (Format::Text, _) if is_own_work => table(&reports) + "\n" + &overview::next_step(course),
         (Format::Text, _) => table(&reports),
     })?;
     Ok(Exit::success_if(
@@ -42,44 +52,34 @@ pub fn run(course: &Course, args: &CheckArgs, options: Options) -> Result<Exit> 
     ))
 }
 
-fn answer_to(exercise: &Exercise, args: &CheckArgs) -> Result<Answer> {
+/// The answer that was asked for in place of the student's own.
+fn other_answer_to(exercise: &Exercise, args: &CheckArgs) -> Result<Option<Answer>> {
     match &args.answer {
-        Some(path) => Answer::at(path),
-        None if args.solution => Answer::at(&exercise.reference()?),
-        None => Ok(Answer {
-            root: exercise.student_file(),
-        }),
+        Some(path) => Answer::at(path).map(Some),
+        None if args.solution => Answer::at(&exercise.reference()?).map(Some),
+        None => Ok(None),
     }
 }
 
 fn next_step(course: &Course, report: &Report) -> String {
-    let current = &report.exercise;
-    if report.status != Status::Passed {
-        return format!("\nCheck again with: {}\n", command_line(&current.id()));
+    let exercise = &report.exercise;
+    let command = |name| command_line(&format!("{name} {}", exercise.id()));
+    let watch = ("On each save", command("watch"));
+    match report.status {
+        Status::CompileError => text::labelled(&[watch]),
+        Status::Failed | Status::NotStarted => {
+            text::labelled(&[("Get a hint", command("hint")), watch])
+        }
+        Status::Passed => {
+            let compare = exercise
+                .reference()
+                .map(|_| [("Compare", command("solution"))]);
+            let compare = compare.map(|line| text::labelled(&line) + "\n");
+            compare.unwrap_or_default() + &overview::go_to(Progress::of(course, exercise).next())
+        }
     }
-    let next = course
-        .exercises
-        .iter()
-        .find(|exercise| exercise.number > current.number);
-    format!(
-        "\nNext: {}\n",
-        command_line(&next.map_or("all".to_owned(), Exercise::id))
-    )
 }
 
 fn table(reports: &[Report]) -> String {
-    let mut table: String = reports.iter().map(text::row).collect();
-    let sum = |points: fn(&Report) -> u32| reports.iter().map(points).sum::<u32>();
-    table += &format!(
-        "\n{} of {} points\n",
-        sum(Report::score),
-        sum(Report::max_score)
-    );
-    if let Some(open) = reports
-        .iter()
-        .find(|report| report.status != Status::Passed)
-    {
-        table += &format!("Next: {}\n", command_line(&open.exercise.id()));
-    }
-    table
+    text::table((reports.iter()).map(|report| (&report.exercise, Standing::of(report))))
 }

@@ -3,5 +3,10 @@
 pub mod check;
 pub mod export;
 pub mod grade;
+pub mod hint;
+pub mod overview;
 pub mod pack;
+pub mod reset;
+pub mod solution;
 pub mod verify;
+pub mod watch;

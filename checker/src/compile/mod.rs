@@ -4,6 +4,7 @@
 //! of rustc, on the answer with the exercise's adapter appended. If that fails for any reason but a
 //! plain error in the answer, the two are compiled apart, and that result stands.
 
+mod advice;
 mod cargo;
 mod diagnostics;
 mod paths;

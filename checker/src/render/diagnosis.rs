@@ -3,9 +3,8 @@
 use textwrap::core::display_width;
 
 use super::style::{BAD, FAINT, NOTICE, STRONG, WIDTH, as_text, count, paragraph};
-use super::timeline;
+use super::{text, timeline};
 use crate::catalogue::Mistake;
-use crate::course::clickable;
 use crate::report::{CheckReport, Place, Report};
 
 const INDENT: &str = "  ";
@@ -85,11 +84,7 @@ impl Cause<'_> {
 }
 
 pub fn link(place: &Place) -> String {
-    format!(
-        "{INDENT}--> {}:{}\n",
-        as_text(&clickable(&place.path)),
-        place.line
-    )
+    text::link(&place.path, place.line)
 }
 
 /// The line, without its indentation, and a mark under the call that matters.

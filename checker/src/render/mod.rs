@@ -1,6 +1,7 @@
 //! Reports, for people and for programs.
 
 pub mod ci;
+pub mod comparison;
 mod diagnosis;
 pub mod json;
 pub mod style;

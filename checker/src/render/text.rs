@@ -1,11 +1,20 @@
 //! A report for a terminal. The diagnosis comes last, where it stays on the screen.
 
+use std::path::Path;
+
+use anstyle::Style;
+
 use super::diagnosis;
 use super::style::{BAD, FAINT, GOOD, NOTICE, STRONG, as_text, count, paragraph};
+use crate::cli::command_line;
 use crate::compile::Diagnostic;
 use crate::course::clickable;
+use crate::exercise::Exercise;
+use crate::progress::Standing;
 use crate::report::{CheckReport, CheckStatus, Report, Status};
 
+/// The first error is the one to read, and more would push it off the screen.
+const MOST_ERRORS: usize = 3;
 const MOST_WARNINGS: usize = 2;
 
 /// All that there is to say about one answer, but for the next step.
@@ -14,7 +23,7 @@ pub fn report(report: &Report) -> String {
     match report.status {
         Status::NotStarted => blocks.extend([headline(report), where_to_start(report)]),
         Status::CompileError => {
-            blocks.extend(report.diagnostics.iter().map(diagnostic));
+            blocks.extend(errors(&report.diagnostics));
             blocks.push(headline(report));
             blocks.extend(report.problem.iter().map(|why| paragraph(why, "  ")));
         }
@@ -35,31 +44,60 @@ pub fn report(report: &Report) -> String {
     blocks.join("\n")
 }
 
-/// One line of a table of exercises.
-pub fn row(report: &Report) -> String {
-    let exercise = &report.exercise;
-    let (style, state) = state(report);
+/// A line for each exercise, and the total.
+pub fn table<'a>(rows: impl Iterator<Item = (&'a Exercise, Standing)>) -> String {
+    let (mut table, mut score, mut max_score) = (String::new(), 0, 0);
+    for (exercise, standing) in rows {
+        table += &row(exercise, &standing);
+        score += standing.score;
+        max_score += standing.max_score;
+    }
+    format!("{table}\n{score} of {max_score} points\n")
+}
+
+/// How an answer stands, in a few words, and their colour.
+pub fn state(standing: &Standing) -> (Style, String) {
+    match (standing.status, standing.mistakes.first()) {
+        (Status::Passed, _) => (GOOD, "passed".to_owned()),
+        (Status::NotStarted, _) => (FAINT, "not started".to_owned()),
+        (Status::CompileError, _) => (BAD, "does not compile".to_owned()),
+        (Status::Failed, Some(lead)) => (BAD, as_text(&format!("failed: {}", lead.id))),
+        (Status::Failed, None) if standing.obstacle.is_none() => (NOTICE, "partly done".to_owned()),
+        (Status::Failed, None) => (BAD, "failed".to_owned()),
+    }
+}
+
+fn row(exercise: &Exercise, standing: &Standing) -> String {
+    let (style, state) = state(standing);
     format!(
         "{:<5}{:<26}{:>3}/{:<3}  {style}{state}{style:#}\n",
         exercise.id(),
         exercise.name,
-        report.score(),
-        report.max_score()
+        standing.score,
+        standing.max_score
     )
 }
 
-/// The verdict in a few words.
-pub(super) fn state(report: &Report) -> (anstyle::Style, String) {
-    match (report.status, report.mistakes.first()) {
-        (Status::Passed, _) => (GOOD, "passed".to_owned()),
-        (Status::NotStarted, _) => (FAINT, "not started".to_owned()),
-        (Status::CompileError, _) => (BAD, "does not compile".to_owned()),
-        (Status::Failed, Some(lead)) => (BAD, format!("failed: {}", lead.id)),
-        (Status::Failed, None) if report.evidence_of(None).is_none() => {
-            (NOTICE, "partly done".to_owned())
-        }
-        (Status::Failed, None) => (BAD, "failed".to_owned()),
-    }
+pub fn heading(exercise: &Exercise, subject: &str) -> String {
+    let (id, name) = (exercise.id(), &exercise.name);
+    format!("{STRONG}{id} {name}:{STRONG:#} {}\n", as_text(subject))
+}
+
+/// Paths and commands, each whole on a line of its own, so that it can be clicked or copied.
+pub fn labelled(lines: &[(&str, String)]) -> String {
+    let line = |(label, text): &(&str, String)| format!("  {label:<15}{}\n", as_text(text));
+    lines.iter().map(line).collect()
+}
+
+pub fn lesson_and_file(exercise: &Exercise) -> String {
+    labelled(&[
+        ("Lesson", clickable(&exercise.lesson())),
+        ("Your file", clickable(&exercise.student_file())),
+    ])
+}
+
+pub fn link(file: &Path, line: u32) -> String {
+    format!("  --> {}:{line}\n", as_text(&clickable(file)))
 }
 
 fn headline(report: &Report) -> String {
@@ -101,6 +139,23 @@ fn checks(report: &Report) -> String {
     report.checks.iter().map(line).collect()
 }
 
+/// Each error has its help under it, unless that has just been given.
+fn errors(errors: &[Diagnostic]) -> Vec<String> {
+    let (mut blocks, mut given) = (Vec::new(), Vec::new());
+    for error in errors.iter().take(MOST_ERRORS) {
+        blocks.push(diagnostic(error));
+        if let Some(advice) = error.advice().filter(|advice| !given.contains(advice)) {
+            given.push(advice);
+            let help = paragraph(&format!("Help: {advice}"), "  ");
+            blocks.push(help.replacen("Help:", &format!("{NOTICE}Help:{NOTICE:#}"), 1));
+        }
+    }
+    if errors.len() > MOST_ERRORS {
+        blocks.push("There are more errors. They may go away with these.\n".to_owned());
+    }
+    blocks
+}
+
 fn diagnostic(diagnostic: &Diagnostic) -> String {
     let text = as_text(diagnostic.rendered.trim_end());
     let (first, rest) = text.split_once('\n').unwrap_or((&text, ""));
@@ -117,8 +172,12 @@ fn where_to_start(report: &Report) -> String {
     let path = |path| as_text(&clickable(path));
     let file = path(&report.answer.root);
     if let Some(why) = &report.problem {
-        let stub = clickable(&exercise.stub());
-        return paragraph(&format!("{why} The untouched stub is {stub}"), "  ");
+        let mut text = paragraph(why, "  ");
+        if report.answer.root == exercise.student_file() {
+            let reset = command_line(&format!("reset {}", exercise.id()));
+            text += &format!("  To get the stub back: {reset}\n");
+        }
+        return text;
     }
     let todo = report.checks.iter().find_map(|check| check.place.as_ref());
     let file = todo.map_or(file, |todo| format!("{}:{}", path(&todo.path), todo.line));

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::claims::{Claim, Expected};
-use crate::course::{Course, read_text};
+use crate::course::Course;
 use crate::judge::Judge;
 
 /// The reference, and three in other styles.
@@ -47,16 +47,12 @@ pub fn gaps(course: &Course, judge: &Judge, claims: &[Claim]) -> Result<Vec<Stri
         }
     }
 
-    let lesson = read_text(&judge.exercise.lesson())?;
-    let headings: Vec<_> = (lesson.lines().filter(|line| line.starts_with('#')))
-        .map(|line| line.trim_start_matches('#').trim())
-        .collect();
     let hints = mistakes.iter().map(|mistake| &mistake.hints);
     for section in hints
         .chain([&judge.catalogue.start])
         .flat_map(|hints| &hints.section)
     {
-        if !headings.contains(&section.as_str()) {
+        if judge.exercise.lesson_line(section).is_none() {
             gaps.push(format!("The lesson has no heading \"{section}\"."));
         }
     }

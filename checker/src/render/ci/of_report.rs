@@ -1,6 +1,7 @@
 //! The verdict on an answer, as test cases and causes.
 
 use super::{Case, Outcome, Problem, Suite};
+use crate::progress::Standing;
 use crate::render::text;
 use crate::report::{CheckReport, CheckStatus, Report, Status};
 
@@ -19,7 +20,7 @@ impl Suite {
         };
         Self {
             name: format!("{} {}", report.exercise.id(), report.exercise.name),
-            verdict: text::state(report).1,
+            verdict: text::state(&Standing::of(report)).1,
             points: Some((report.score(), report.max_score())),
             cases,
             causes,

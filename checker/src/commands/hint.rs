@@ -1,0 +1,82 @@
+//! `checker hint`: one more rung of the ladder for the mistake that the student is making now.
+
+use anyhow::Result;
+
+use crate::catalogue::{Catalogue, Hints};
+use crate::cli::{Exit, command_line, print};
+use crate::course::{Course, clickable};
+use crate::exercise::Exercise;
+use crate::progress::{Progress, Standing};
+use crate::render::style::{NOTICE, STRONG, as_text, paragraph};
+use crate::render::text;
+use crate::report::Status;
+use crate::trouble;
+
+const RUNGS: usize = 3;
+/// The ladder of a student with no diagnosis. A space keeps it apart from every mistake's id.
+const START: &str = "getting started";
+
+pub fn run(course: &Course, exercise: Option<&str>, seed: u64) -> Result<Exit> {
+    let progress = Progress::named_or_current(course, exercise)?;
+    let again = command_line(&format!("hint {}", progress.exercise.id()));
+    print(&next_hint(progress, &progress.standing(seed)?, &again)?)?;
+    Ok(Exit::Success)
+}
+
+/// Every hint given so far and one more. `again` says how to ask for the next.
+pub fn next_hint(progress: Progress, standing: &Standing, again: &str) -> Result<String> {
+    let exercise = progress.exercise;
+    let lead = standing.mistakes.first();
+    let subject = match (standing.status, lead, &standing.obstacle) {
+        (Status::Passed, ..) => "it passes, so there is nothing to hint at",
+        (Status::CompileError, ..) => "first make it compile",
+        (_, Some(lead), _) => &lead.title,
+        (Status::Failed, None, Some(_)) => "a check fails, for no reason that the checker knows",
+        (Status::Failed, None, None) => "a todo!() is still to write",
+        (Status::NotStarted, ..) => START,
+    };
+    let mut blocks = vec![text::heading(exercise, subject)];
+    if let Some(obstacle) = &standing.obstacle {
+        let place = obstacle.place.as_ref();
+        let answer = progress.answer();
+        blocks[0].extend(place.map(|(file, line)| text::link(&answer.dir().join(file), *line)));
+        blocks.push(paragraph(&obstacle.message, "  "));
+    }
+    if matches!(standing.status, Status::Passed | Status::CompileError) {
+        return Ok(blocks.join("\n"));
+    }
+
+    let catalogue = Catalogue::of(exercise)?;
+    let (ladder, hints) = match lead {
+        Some(lead) => (&*lead.id, &catalogue.get(&lead.id)?.hints),
+        None => (START, &catalogue.start),
+    };
+    // With nowhere to count hints, giving them all is better than giving the first for ever.
+    let reached = trouble::warn_if_failed(progress.climb(ladder)).unwrap_or(RUNGS);
+    blocks.extend(rungs(exercise, hints).into_iter().take(reached));
+    blocks.push(if reached < RUNGS {
+        format!("{STRONG}For the next hint:{STRONG:#} {again}\n")
+    } else {
+        "That is the last hint for this.\n".to_owned()
+    });
+    Ok(blocks.join("\n"))
+}
+
+fn rungs(exercise: &Exercise, hints: &Hints) -> [String; RUNGS] {
+    let rung = |number, name, text| {
+        let text = paragraph(text, "  ");
+        format!("{NOTICE}Hint {number} of {RUNGS}: {name}{NOTICE:#}\n{text}")
+    };
+    let reading = hints.section.as_ref().map(|section| {
+        let place = match exercise.lesson_line(section) {
+            Some(line) => text::link(&exercise.lesson(), line),
+            None => as_text(&format!("  {}\n", clickable(&exercise.lesson()))),
+        };
+        format!("\n  Read \"{section}\" in the lesson:\n{place}")
+    });
+    [
+        rung(1, "a question", &hints.question),
+        rung(2, "the idea", &hints.idea) + &reading.unwrap_or_default(),
+        rung(3, "the shape of the code", &hints.shape),
+    ]
+}

@@ -1,0 +1,154 @@
+//! `checker watch`: checks an answer each time that it is saved.
+//!
+//! Each run has a thread of its own, so that a save or a key never waits for one. A run that a save
+//! has overtaken is interrupted, and its verdict is never shown.
+
+mod changes;
+mod keys;
+mod run;
+mod saves;
+
+use std::sync::mpsc::{self, Sender};
+
+use anyhow::Result;
+
+use super::{hint, overview, solution};
+use crate::cli::{Exit, is_output_closed, print};
+use crate::course::Course;
+use crate::progress::{Progress, Standing};
+use crate::render::style::{FAINT, WIDTH};
+use crate::render::text;
+use crate::report::{Report, Status};
+use crate::trouble;
+use keys::Key;
+use run::Run;
+use saves::Saves;
+
+enum Event {
+    Key(Key),
+    /// Some run has ended, though perhaps not the latest.
+    RunEnded,
+}
+
+struct Watch<'a> {
+    course: &'a Course,
+    seed: u64,
+    progress: Progress<'a>,
+    saves: Saves<'a>,
+    events: Sender<Event>,
+    running: Option<Run>,
+    /// Keys that need the verdict of the run under way.
+    waiting: Vec<Key>,
+    /// The last verdict on this exercise for which checks ran.
+    earlier: Option<Standing>,
+}
+
+pub fn run(course: &Course, exercise: Option<&str>, seed: u64) -> Result<Exit> {
+    let (events, inbox) = mpsc::channel();
+    keys::listen(events.clone());
+    let progress = Progress::named_or_current(course, exercise)?;
+    let mut watch = Watch {
+        course,
+        seed,
+        progress,
+        saves: Saves::of(course, exercise.is_none()),
+        events,
+        running: None,
+        waiting: Vec::new(),
+        earlier: None,
+    };
+    watch.turn_to(progress)?;
+    while !is_output_closed() {
+        let event = inbox.recv_timeout(watch.saves.pause());
+        // Before any verdict is shown, since a save may have made it untrue.
+        match watch.saves.look(watch.progress.exercise) {
+            Some(saved) if saved.number == watch.progress.exercise.number => watch.start()?,
+            Some(other) => watch.turn_to(Progress::of(course, other))?,
+            None => {}
+        }
+        match event {
+            Ok(Event::Key(Key::Quit)) => break,
+            Ok(Event::Key(key)) => watch.waiting.push(key),
+            Ok(Event::RunEnded) | Err(_) => {}
+        }
+        if !watch.saves.is_under_way() {
+            watch.show_verdict()?;
+        }
+        watch.obey_keys()?;
+    }
+    Ok(Exit::Success)
+}
+
+impl<'a> Watch<'a> {
+    fn turn_to(&mut self, progress: Progress<'a>) -> Result<()> {
+        (self.progress, self.earlier) = (progress, None);
+        self.start()?;
+        let exercise = progress.exercise;
+        let files = text::lesson_and_file(exercise);
+        print(&format!("{}\n{files}\n", exercise.title))
+    }
+
+    fn start(&mut self) -> Result<()> {
+        let (exercise, events) = (self.progress.exercise, self.events.clone());
+        self.saves.catch_up(exercise);
+        self.running = Some(Run::start(self.course, exercise, self.seed, events));
+        let title = format!("── checking {} {} ", exercise.id(), exercise.name);
+        print(&format!("\n{FAINT}{title:─<WIDTH$}{FAINT:#}\n\n"))
+    }
+
+    fn show_verdict(&mut self) -> Result<()> {
+        let Some(verdict) = self.running.as_ref().and_then(Run::verdict) else {
+            return Ok(());
+        };
+        self.running = None;
+        let text = verdict.map(|report| self.describe(&report));
+        self.show(text)
+    }
+
+    fn describe(&mut self, report: &Report) -> String {
+        let mut text = text::report(report);
+        if !report.checks.is_empty() {
+            let now = Standing::of(report);
+            text.extend((self.earlier.as_ref()).map(|earlier| changes::between(earlier, &now)));
+            self.earlier = Some(now);
+        }
+        text
+    }
+
+    fn obey_keys(&mut self) -> Result<()> {
+        for key in std::mem::take(&mut self.waiting) {
+            match key {
+                Key::Again => self.start()?,
+                Key::Next => match self.progress.next() {
+                    Some(next) => self.turn_to(next)?,
+                    None => self.show(Ok("\nEvery other exercise passes.\n".to_owned()))?,
+                },
+                Key::Other(word) => match self.course.exercise(&word) {
+                    Ok(exercise) => self.turn_to(Progress::of(self.course, exercise))?,
+                    Err(_) => self.show(Ok(keys::ALL.to_owned()))?,
+                },
+                _ if self.running.is_some() => self.waiting.push(key),
+                _ => self.show(self.reply_to(&key).map(|text| format!("\n{text}")))?,
+            }
+        }
+        Ok(())
+    }
+
+    fn reply_to(&self, key: &Key) -> Result<String> {
+        let standing = self.progress.standing(self.seed)?;
+        match key {
+            Key::Hint => hint::next_hint(self.progress, &standing, "type h again"),
+            Key::Solution if standing.status == Status::Passed => {
+                solution::beside_the_answer(self.progress)
+            }
+            Key::Solution => solution::not_yet(self.progress.exercise),
+            _ => overview::table(self.course, self.seed),
+        }
+    }
+
+    /// An error does not end the watch: its cause, such as a full disk, can be put right.
+    fn show(&self, text: Result<String>) -> Result<()> {
+        let text = text.unwrap_or_else(|error| trouble::describe(&error));
+        print(&format!("{text}\n{}", keys::prompt(self.progress)))
+    }
+}
