@@ -70,6 +70,13 @@ impl Failure {
         self
     }
 
+    /// Puts the rows of `above` over this failure's own.
+    #[must_use]
+    pub(crate) fn below(mut self, above: Timeline) -> Self {
+        self.finding.timeline.splice(..0, above.into_spans());
+        self
+    }
+
     /// Keeps this account of what happened, and takes the mistake and its line from `cause`.
     #[must_use]
     pub fn caused_by(mut self, cause: Failure) -> Self {

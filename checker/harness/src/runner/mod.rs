@@ -13,7 +13,7 @@ use std::future::poll_fn;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::{process, thread};
 
-use tokio::runtime::Builder;
+use tokio::runtime::{Builder, Runtime};
 
 use crate::mistakes::{LEAKED_PROCESS, PANICKED};
 use crate::protocol::{Job, Outcome, Planned, Record};
@@ -68,11 +68,8 @@ fn run_share<A: Copy>(job: &Job, answer: A, checks: &[Check<A>]) -> ! {
     process::exit(0)
 }
 
-fn run_one<A>(check: &Check<A>, answer: A) -> Outcome {
-    watchdog::begin_check();
-    support::inspect::start_journal();
-    logs::take();
-    let runtime = Builder::new_current_thread()
+pub(crate) fn paused_runtime() -> Runtime {
+    Builder::new_current_thread()
         .enable_all()
         .start_paused(true)
         .on_thread_park(|| {
@@ -81,8 +78,14 @@ fn run_one<A>(check: &Check<A>, answer: A) -> Outcome {
         })
         .on_thread_unpark(watchdog::on_unpark)
         .build()
-        .expect("a runtime for the check");
+        .expect("a runtime for the check")
+}
 
+fn run_one<A>(check: &Check<A>, answer: A) -> Outcome {
+    watchdog::begin_check();
+    support::inspect::start_journal();
+    logs::take();
+    let runtime = paused_runtime();
     let mut running = (check.run)(answer);
     let verdict = catch_unwind(AssertUnwindSafe(|| {
         runtime.block_on(poll_fn(|cx| {
