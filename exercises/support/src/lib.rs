@@ -4,12 +4,14 @@
 //! - [`Scheduler`] starts jobs on a [`Schedule`], and [`Signal`] hears the request to stop.
 //! - [`PointStore`] and [`BatchStore`] are the Route Planner's two databases.
 //! - [`Server`] and [`Jobs`] are its two running parts.
+//! - [`lookup`] is Geo under a bare token, for a fan-out.
 //! - [`grpc_timeout`] reads the header in which a deadline crosses to another process.
 
 mod context;
 mod grpc;
 #[doc(hidden)]
 pub mod inspect;
+pub mod lookup;
 mod outcome;
 mod parts;
 mod schedule;
