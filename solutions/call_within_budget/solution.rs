@@ -1,4 +1,8 @@
-//! ex1: a call that stays within its caller's budget.
+//! The reference for ex1.
+//!
+//! One guarded child does all the arithmetic: it takes the earlier deadline, and ends on every way
+//! out. The RPC asks that child how much time is left, and looks at it before the reply, so that an
+//! ended budget sends nothing and expiry is never reported as tonic's `Cancelled`.
 
 use std::time::Duration;
 

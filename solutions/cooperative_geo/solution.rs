@@ -1,4 +1,8 @@
-//! The reference: a biased race for the wait, and one guarded child for each request.
+//! The reference for ex2.
+//!
+//! The wait is a biased race with the context first, so an ended context wins every tie. Each
+//! request gets a guarded child of the root, so the store hears of a shutdown, of the caller's
+//! deadline and of a dropped handler in the same way. One function turns an ending into its status.
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -1,4 +1,8 @@
-//! The reference for ex5: two signals, one clock, and one way out.
+//! The reference for ex5.
+//!
+//! There are two signals: "stop accepting" ends with the root, and "stop now" outlives it, so that
+//! requests in flight can finish. Both graces count from one instant, so that the steps share the
+//! total. And there is one way out, through `shut_down`, so that the store is closed on every path.
 
 use std::sync::Arc;
 use std::time::Duration;

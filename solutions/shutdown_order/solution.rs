@@ -1,4 +1,9 @@
-//! ex4: shut the Route Planner down in the right order.
+//! The reference for ex4.
+//!
+//! Each step makes the next one safe: cancelling tells jobs to finish, stopping lets no new one
+//! start, and the store closes only once they are done or the grace is over. The grace is a plain
+//! timer, since every child of the root has just ended. The signals are set up before the future is
+//! made, so one that comes before the first poll is not lost.
 
 use std::io;
 use std::sync::Arc;
