@@ -1,5 +1,7 @@
 //! The course itself.
 
+use std::fs;
+
 use crate::fixture::{Ran, checker_in, real_root};
 
 #[test]
@@ -7,4 +9,23 @@ fn every_stub_right_answer_and_wrong_answer_gets_its_verdict() {
     Ran::of(checker_in(real_root()).arg("verify"))
         .exits(0)
         .says("ex1 ");
+}
+
+#[test]
+fn the_readme_shows_a_true_diagnosis() {
+    let read = |file| fs::read_to_string(real_root().join(file)).unwrap();
+    let wrong = read("solutions/call_within_budget/wrong/fresh-root-context.rs");
+    let dir = tempfile::tempdir().unwrap();
+    let file = dir.path().join("lib.rs");
+    fs::write(&file, wrong.replace(" // <- here", "")).unwrap();
+
+    let ran = Ran::of(checker_in(real_root()).args(["ex1", "--answer"]).arg(&file));
+    let students_file = "exercises/call_within_budget/src/lib.rs";
+    let screen = (ran.exits(1).stdout).replace(file.to_str().unwrap(), students_file);
+    let (_checks, diagnosis) = screen.split_once("\n\n").unwrap();
+    let block = format!("```text\n{diagnosis}```");
+    assert!(
+        read("README.md").contains(&block),
+        "README.md should show:\n{block}"
+    );
 }
