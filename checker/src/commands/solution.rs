@@ -55,13 +55,18 @@ pub fn beside_the_answer(progress: Progress) -> Result<String> {
         ("- yours", clickable(&answer.root)),
         ("+ reference", clickable(&exercise.reference()?)),
     ];
+    // A first line that stands alone is a title.
+    let why = match &why[..] {
+        [_title, "", reasons @ ..] => reasons,
+        reasons => reasons,
+    };
     let blocks = [
         text::heading(exercise, "your answer and the reference"),
         comparison::lines(&own, &reference),
         text::labelled(&files),
         format!(
             "{NOTICE}Why it is written so{NOTICE:#}\n{}",
-            paragraph(&unwrapped(&why), "  ")
+            paragraph(&unwrapped(why), "  ")
         ),
     ];
     Ok(blocks.join("\n"))

@@ -23,6 +23,7 @@ const OF_THE_COURSE: &[&str] = &[
     "checker/harness/cargo_test.rs",
     "docs/checker.md",
     "docs/demo.md",
+    "docs/student.md",
     "docs/support.md",
     "proto/geo.proto",
     "rust-analyzer.toml",

@@ -141,6 +141,9 @@ fn checks(report: &Report) -> String {
 
 /// Each error has its help under it, unless that has just been given.
 fn errors(errors: &[Diagnostic]) -> Vec<String> {
+    // One slip in a macro such as `select!` is reported several times.
+    let mut errors: Vec<_> = errors.iter().collect();
+    errors.dedup_by_key(|error| (&error.message, &error.place));
     let (mut blocks, mut given) = (Vec::new(), Vec::new());
     for error in errors.iter().take(MOST_ERRORS) {
         blocks.push(diagnostic(error));

@@ -64,7 +64,30 @@ const CASES: &[(&str, &str)] = &[
         "tokio::select! { _ = tokio::time::sleep(delay).await => {} }",
         "leave out `.await`",
     ),
+    (
+        "struct Status; let _: Status = ContextError::Cancelled.into();",
+        "yours to choose",
+    ),
+    (
+        "async fn f() -> u8 { Some(1)? }",
+        "need this return type as it is",
+    ),
+    (
+        "tokio::time::timeout(delay, ctx.clone()).await;",
+        "A context is a value",
+    ),
+    (
+        "tokio::select! { _ = std::thread::sleep(delay) => {} }",
+        "blocks the thread",
+    ),
 ];
+
+#[test]
+fn an_error_that_a_macro_repeats_shows_once() {
+    let ran = Fixture::shared().check(right_after("tokio::select! { _ = () => {} }"), &[]);
+    assert_eq!(ran.stdout.matches("error[").count(), 1, "{}", ran.stdout);
+    ran.never_says("Help:");
+}
 
 #[test]
 fn each_common_error_gets_its_help() {

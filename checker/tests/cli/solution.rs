@@ -18,7 +18,10 @@ fn before_a_pass_it_shows_only_when_told_to() {
 #[test]
 fn after_a_pass_it_shows_both_and_says_why() {
     let course = Fixture::new();
-    let reference = answer(RIGHT).replace("An answer.", "It waits for\n//! both at once.");
+    let reference = answer(RIGHT).replace(
+        "An answer.",
+        "A title.\n//!\n//! It waits for\n//! both at once.",
+    );
     course.write("solutions/first_wait/solution.rs", reference);
     course.write(
         EX1,

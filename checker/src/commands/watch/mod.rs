@@ -83,9 +83,8 @@ impl<'a> Watch<'a> {
     fn turn_to(&mut self, progress: Progress<'a>) -> Result<()> {
         (self.progress, self.earlier) = (progress, None);
         self.start()?;
-        let exercise = progress.exercise;
-        let files = text::lesson_and_file(exercise);
-        print(&format!("{}\n{files}\n", exercise.title))
+        // Something to read while its checks are built.
+        print(&(text::lesson_and_file(progress.exercise) + "\n"))
     }
 
     fn start(&mut self) -> Result<()> {
