@@ -3,6 +3,8 @@
 //! Cargo builds an exercise's checks once, into a [`Toolkit`]. After that a verdict needs one call
 //! of rustc, on the answer with the exercise's adapter appended. If that fails for any reason but a
 //! plain error in the answer, the two are compiled apart, and that result stands.
+//!
+//! Incremental compilation is off: for a crate this small, its bookkeeping costs more than it saves.
 
 mod advice;
 mod cargo;
@@ -55,7 +57,6 @@ impl Compiler<'_> {
             self.entry_point(&adapter)
         );
         let mut command = self.link_command(answer, ANSWER_CRATE);
-        command.args(self.bench.incremental_flag());
         let compiled = rustc::run(command, &joined)?;
         if compiled.succeeded {
             Ok(Ok(self.program(sources, compiled)))

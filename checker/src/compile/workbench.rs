@@ -1,14 +1,12 @@
 //! A folder in which one answer at a time is compiled and run.
 
 use std::env::consts::EXE_EXTENSION;
-use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use super::rustc::joined;
 use crate::confine::{Cell, SCRATCH, Stage};
 use crate::course::Course;
 use crate::exercise::Exercise;
@@ -23,8 +21,7 @@ pub struct Workbench {
 impl Workbench {
     /// Takes the exercise's first free bench.
     ///
-    /// Benches are reused, not temporary: rustc's incremental cache stays warm, and an interrupted
-    /// run leaves nothing to pile up.
+    /// Benches are reused, not temporary, so that an interrupted run leaves nothing to pile up.
     pub fn take(course: &Course, exercise: &Exercise) -> Result<Self> {
         Self::first_free(course, exercise, "bench")
     }
@@ -89,11 +86,6 @@ impl Workbench {
 
     pub(super) fn executable(&self) -> PathBuf {
         self.dir.join("answer").with_extension(EXE_EXTENSION)
-    }
-
-    pub(super) fn incremental_flag(&self) -> Option<OsString> {
-        let cache = || joined("-Cincremental=", &self.dir.join("incremental"));
-        self.cell.is_none().then(cache)
     }
 
     /// Unsafe code shares its memory with the checks, so whoever grades it is told.
