@@ -32,6 +32,8 @@ pub struct Job {
 pub enum Record {
     /// All checks of the exercise, sent before any runs.
     Plan(Vec<Planned>),
+    /// The check begins a scene, which is marked in the answer's output.
+    Scene,
     /// The end of the check that was due.
     Finished(Outcome),
     /// The check that was due is stuck. The process ends, and a new one must run the rest.

@@ -111,15 +111,11 @@ impl TaskCount {
 
     /// Fails if there are more now. `moment` completes "still running after …".
     pub async fn ensure_none_leaked(self, moment: &str) -> Verdict {
-        let extra = self.extra().await;
-        let tasks = match extra {
-            1 => "A task that your code started was".to_owned(),
-            _ => format!("{extra} tasks that your code started were"),
-        };
+        // No count is given: a library's tasks, such as a connection's, leak along with the answer's.
         ensure!(
-            extra == 0,
+            self.extra().await == 0,
             LEAKED_TASK,
-            "{tasks} still running after {moment}."
+            "A task that your code started was still running after {moment}."
         );
         Ok(())
     }

@@ -19,6 +19,7 @@ pub struct Clock(Instant);
 
 impl Clock {
     pub fn start() -> Self {
+        crate::runner::begin_scene();
         Self(Instant::now())
     }
 

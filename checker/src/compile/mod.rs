@@ -56,8 +56,7 @@ impl Compiler<'_> {
             "{source}\nextern crate self as {ANSWER_CRATE};\n{}",
             self.entry_point(&adapter)
         );
-        let mut command = self.link_command(answer, ANSWER_CRATE);
-        let compiled = rustc::run(command, &joined)?;
+        let compiled = rustc::run(self.link_command(answer, ANSWER_CRATE), &joined)?;
         if compiled.succeeded {
             Ok(Ok(self.program(sources, compiled)))
         } else if compiled.is_plainly_the_answers_fault(&sources) {

@@ -113,11 +113,15 @@ fn read(reader: PipeReader, token: &str, send: &SyncSender<Reading>) {
         if printed.is_flood() {
             break Some(Event::Flood);
         }
-        if !json.is_empty()
-            && let Ok(record) = serde_json::from_str(json)
-            && (send.send((Some(Event::Record(record)), std::mem::take(&mut printed)))).is_err()
-        {
-            return;
+        match (!json.is_empty()).then(|| serde_json::from_str(json)) {
+            Some(Ok(Record::Scene)) => printed.begin_scene(),
+            Some(Ok(record)) => {
+                let reading = (Some(Event::Record(record)), std::mem::take(&mut printed));
+                if send.send(reading).is_err() {
+                    return;
+                }
+            }
+            None | Some(Err(_)) => {}
         }
     };
     let _ = send.send((last, printed));

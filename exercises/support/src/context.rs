@@ -69,6 +69,7 @@ pub(crate) struct Node {
     pub(crate) born_at: Instant,
     pub(crate) waiters: AtomicUsize,
     pub(crate) was_awaited: AtomicBool,
+    pub(crate) was_found_ended: AtomicBool,
     token: CancellationToken,
     /// Cancellations still on their way down the tree of tokens that `token` belongs to.
     cancelling: Arc<AtomicUsize>,
@@ -140,7 +141,9 @@ impl Context {
 
     /// Why the context ended, or `None` while it is live.
     pub fn err(&self) -> Option<ContextError> {
-        self.ending().map(|ending| ending.reason)
+        let ending = self.ending()?;
+        self.0.was_found_ended.store(true, Ordering::Relaxed);
+        Some(ending.reason)
     }
 
     /// Waits for the context to end, and says why it did.
@@ -241,6 +244,7 @@ impl Node {
             born_at: Instant::now(),
             waiters: AtomicUsize::new(0),
             was_awaited: AtomicBool::new(false),
+            was_found_ended: AtomicBool::new(false),
             token: CancellationToken::new(),
             cancelling: Arc::default(),
             deadline: None,

@@ -66,6 +66,8 @@ pub trait Inspect {
     fn is_awaited(&self) -> bool;
     /// Whether one has ever been polled, even if it did not have to wait.
     fn was_awaited(&self) -> bool;
+    /// Whether `err` or `done` has told anyone that this very context had ended.
+    fn was_found_ended(&self) -> bool;
 }
 
 impl Inspect for Context {
@@ -95,6 +97,10 @@ impl Inspect for Context {
 
     fn is_awaited(&self) -> bool {
         self.0.waiters.load(Ordering::Relaxed) > 0
+    }
+
+    fn was_found_ended(&self) -> bool {
+        self.0.was_found_ended.load(Ordering::Relaxed)
     }
 
     fn was_awaited(&self) -> bool {

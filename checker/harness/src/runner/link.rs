@@ -39,6 +39,13 @@ pub fn open(handed_over: Option<String>) -> Job {
     job
 }
 
+/// Does nothing in an ordinary test, which has no checker to tell.
+pub fn begin_scene() {
+    if LINK.get().is_some() {
+        send(&Record::Scene);
+    }
+}
+
 pub fn send(record: &Record) {
     // What the answer printed without a line end belongs before the record.
     let _ = io::stdout().flush();

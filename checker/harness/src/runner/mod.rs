@@ -19,6 +19,7 @@ use crate::mistakes::{LEAKED_PROCESS, PANICKED};
 use crate::protocol::{Job, Outcome, Planned, Record};
 use crate::{Check, Failure, clock, logs};
 
+pub(crate) use link::begin_scene;
 pub use panics::take_panic;
 pub use watchdog::allow_real_time;
 

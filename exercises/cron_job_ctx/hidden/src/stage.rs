@@ -117,7 +117,7 @@ impl Stage {
                 harness::settle().await;
             }
             awaited = lineage::contexts_made();
-            awaited.retain(|context| context.is_awaited() && context.err().is_none());
+            awaited.retain(|context| context.is_awaited() && context.ended().is_none());
             kept_a_request_open = scene.tasks.extra().await > 1;
             returned = call.returned_by(plan.end + OVERTIME).await?;
         }

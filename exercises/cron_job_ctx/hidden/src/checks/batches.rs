@@ -13,13 +13,13 @@ pub async fn syncs_all(answer: Answer) -> Verdict {
 }
 
 pub async fn keeps_the_bytes(answer: Answer) -> Verdict {
-    let mut script = Script::with_batches(2);
+    // One oddity to a batch, so that a failure says which one it was.
+    let mut script = Script::with_batches(3);
     script.batches[0].1 = random::bytes(20_000);
-    let large = script.behaviour(script.step(Step::Fetch, 0));
-    large.body_takes = random::millis(10..40);
-    large.status = Some(203);
-    script.batches[1].1.clear();
-    script.behaviour(script.step(Step::Fetch, 1)).status = Some(204);
+    script.behaviour(script.step(Step::Fetch, 0)).body_takes = random::millis(10..40);
+    script.behaviour(script.step(Step::Fetch, 1)).status = Some(203);
+    script.batches[2].1.clear();
+    script.behaviour(script.step(Step::Fetch, 2)).status = Some(204);
     Stage::new(answer).await.expect(script).await?;
     Ok(())
 }

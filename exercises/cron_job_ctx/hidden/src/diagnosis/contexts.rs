@@ -4,13 +4,10 @@ use std::time::Duration;
 
 use harness::lineage::{self, TraceId};
 use harness::{Failure, Timeline, Verdict, show};
-use support::inspect::{self, Event, Inspect, Origin};
+use support::inspect::{Inspect, Origin};
 use support::{Context, ContextError, RunOutcome};
 
-use crate::mistakes::{
-    CHILD_CANCELLED_EARLY, LEAKED_TASK, NO_RUN_LIMIT, NO_STEP_LIMIT, STEP_OUTLIVES_RUN,
-    WRONG_BUDGET,
-};
+use crate::mistakes::{LEAKED_TASK, NO_RUN_LIMIT, NO_STEP_LIMIT, STEP_OUTLIVES_RUN, WRONG_BUDGET};
 use crate::stage::{Scene, Started, StoreCall, Trace};
 
 /// Fails unless each store call got a context under the root, with its step's deadline.
@@ -156,34 +153,24 @@ pub fn not_cancelled_early(scene: &Scene, call: &StoreCall) -> Verdict {
     }
 }
 
-/// Finds a context that was cancelled at `time` before anything else had happened to it.
-///
-/// That is what `let (ctx, _) = …` does. It explains a step that is missing for no other reason.
-pub fn stillborn(trace: &Trace, time: Duration) -> Option<Failure> {
+/// Finds a context that the answer's own guard cancelled at `time`, and that the answer then found
+/// ended. It explains a step that is missing or given up at that time.
+pub fn own_cancellation(trace: &Trace, time: Duration) -> Option<Failure> {
     let scene = &trace.scene;
-    let was_used = |made: &Context| {
+    let served_a_call = |made: &Context| {
         let mut calls = trace.seen.steps.iter().flat_map(|started| &started.call);
         calls.any(|call| call.ctx.is(made) && call.cut_short.is_none())
     };
-    let made = inspect::journal()
-        .array_windows()
-        .find_map(|pair| match pair {
-            [Event::Made(made), Event::Cancelled(cancelled)]
-                if made.is(cancelled)
-                    && !made.is(&scene.root)
-                    && !was_used(made)
-                    && made.born_at() == scene.clock.instant(time)
-                    && made
-                        .ended()
-                        .is_some_and(|ending| ending.at == made.born_at()) =>
-            {
-                Some(made.clone())
-            }
-            _ => None,
-        })?;
-    let message = "A context of yours was cancelled as soon as it was made.";
-    let label = "this guard is dropped or cancelled too soon";
-    Some(Failure::new(CHILD_CANCELLED_EARLY, message).at(made.made_by(), label))
+    let was_in_the_way = |made: &Context| {
+        made.was_found_ended()
+            && !served_a_call(made)
+            && made
+                .ended()
+                .is_some_and(|ending| ending.at == scene.clock.instant(time))
+    };
+    (made_by_answer(scene).into_iter().filter(was_in_the_way)).find_map(|made| {
+        lineage::ensure_not_cancelled_early(&made, &scene.root, "this step's context").err()
+    })
 }
 
 /// The answer's limits that `ctx` is under, the nearest first.

@@ -137,8 +137,14 @@ impl<'a> Fork<'a> {
             let before = |stop| format!("{}, before the run began.", stopped(stop));
             return self.stop().map_or("The run began.".to_owned(), before);
         };
+        let earlier = &self.trace.plan.steps[..self.shared - 1];
+        let failed = earlier
+            .iter()
+            .find(|planned| planned.ending != Ending::Succeeds);
+        let past = failed.map(|failed| format!("Earlier, {} had failed. ", failed.step));
         let status = script.behaviour_of(step).status;
-        match (self.stop(), ending, status) {
+        let is_empty = matches!(step, Step::Fetch(id) if script.body_of(id) == Some(&[]));
+        let now = match (self.stop(), ending, status) {
             (Some(stop), Ending::Succeeds, _) => format!("{}, as {step} succeeded.", stopped(stop)),
             (Some(stop), ..) if self.is_in_body() => {
                 format!(
@@ -153,10 +159,17 @@ impl<'a> Fork<'a> {
                     show(script.step_limit)
                 )
             }
+            (None, _, Some(status)) if is_empty => {
+                format!("At {at} the API answered {status} to {step}, with an empty body.")
+            }
+            (None, Ending::Fails, _) if self.is_in_body() => {
+                format!("At {at} the connection broke during {step}, with half of the body read.")
+            }
             (None, _, Some(status)) => format!("At {at} the API answered {status} to {step}."),
             (None, Ending::Fails, _) => format!("At {at} {step} failed."),
             (None, ..) => format!("In this scene {step} succeeds at {at}."),
-        }
+        };
+        past.unwrap_or_default() + &now
     }
 
     /// Whether the last step is a fetch that should end after the head of its reply.

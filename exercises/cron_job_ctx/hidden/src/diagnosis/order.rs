@@ -76,12 +76,20 @@ fn after_stop(fork: &Fork, stop: Stop) -> Failure {
 fn stray_checkpoint(fork: &Fork) -> Failure {
     let fetched = last_is_a_fetch(fork) && !last_has_failed(fork);
     match fork.expected {
-        _ if has_failed(fork) && !fetched => blame_call(
-            fork,
-            CHECKPOINT_SKIPS_FAILURE,
-            "this passes a batch that failed",
-        ),
+        _ if has_failed(fork) && !fetched => {
+            blame_call(fork, CHECKPOINT_SKIPS_FAILURE, "this moves after a failure")
+        }
         Some(Step::Checkpoint(_)) => fork.failure(),
+        Some(save)
+            if !fork
+                .trace
+                .seen
+                .steps
+                .iter()
+                .any(|started| started.step == save) =>
+        {
+            blame_call(fork, CHECKPOINT_BEFORE_SAVE, "this batch is never saved")
+        }
         _ => blame_call(fork, CHECKPOINT_BEFORE_SAVE, "this batch is not saved yet"),
     }
 }
@@ -99,7 +107,7 @@ fn missing_step(fork: &Fork, step: Step) -> Failure {
     if repeats {
         return failure.when("Each step is tried once.");
     }
-    if let (false, Some(cancelled)) = (comes_later, contexts::stillborn(trace, fork.due)) {
+    if let (false, Some(cancelled)) = (comes_later, contexts::own_cancellation(trace, fork.due)) {
         return failure.caused_by(cancelled);
     }
     if let Some(limit) = contexts::expired_at(trace, fork.due).filter(|_| !last_has_failed(fork)) {

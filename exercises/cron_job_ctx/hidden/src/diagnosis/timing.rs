@@ -111,7 +111,7 @@ fn fetch_left_early(fork: &Fork, planned: Planned, time: Duration) -> Failure {
         ) => overlapping(failure, next),
         Some(next) if was_saved => overlapping(failure, next),
         _ => match (
-            contexts::stillborn(trace, time),
+            contexts::own_cancellation(trace, time),
             contexts::expired_at(trace, time),
         ) {
             (_, Some(limit)) => blame_budget(failure, &limit),
