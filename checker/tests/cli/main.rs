@@ -9,6 +9,7 @@ mod compile_help;
 mod environment;
 mod export;
 mod fixture;
+mod grade;
 mod hints;
 mod pack;
 mod progress;
