@@ -154,8 +154,10 @@ impl<'a> Grader<'a> {
         }
         let verdict = self.judge(&self.judges[index], sources)?;
         self.judged.fetch_add(1, Relaxed);
-        fs::write(&file, serde_json::to_vec(&verdict)?)
-            .with_context(|| format!("cannot write to {}", file.display()))?;
+        if verdict.is_settled {
+            fs::write(&file, serde_json::to_vec(&verdict)?)
+                .with_context(|| format!("cannot write to {}", file.display()))?;
+        }
         Ok(verdict)
     }
 

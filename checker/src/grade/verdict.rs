@@ -10,8 +10,19 @@ use crate::course::clickable;
 use crate::render::{json, text};
 use crate::report::{Report, Status};
 
+/// How a failed check reads when a limit or the machine ended it, which may not happen again.
+const SIGNS_OF_A_LIMIT: [&str; 5] = [
+    "SIGKILL",
+    "SIGXCPU",
+    "SIGXFSZ",
+    "memory allocation of",
+    "The check had no result after",
+];
+
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Verdict {
+    /// False if a limit had a part in it, so that the next run should try again.
+    pub is_settled: bool,
     pub summary: Summary,
     /// The report as the student would see it, without colour.
     pub feedback: String,
@@ -53,6 +64,7 @@ impl Verdict {
             .retain(|warning| !warning.is_unsafe_code());
         let feedback = anstream::adapter::strip_str(&text::report(&report)).to_string();
         Self {
+            is_settled: !met_a_limit(&report) && !has_no_diagnostic(&report),
             summary: Summary {
                 status: report.status,
                 score: report.score(),
@@ -79,10 +91,23 @@ fn flags(report: &Report) -> Vec<String> {
     if let Some(found) = first(lacks_a_file) {
         flags.push(format!("needs a file that was not handed in{}", at(found)));
     }
-    if report.diagnostics.is_empty() {
+    if has_no_diagnostic(report) {
         flags.extend(report.problem.clone());
     }
+    if met_a_limit(report) {
+        flags.push("was ended by a limit on time, memory or file size".to_owned());
+    }
     flags
+}
+
+fn met_a_limit(report: &Report) -> bool {
+    let mut texts = (report.checks.iter()).flat_map(|check| [&check.message, &check.output]);
+    texts.any(|text| SIGNS_OF_A_LIMIT.iter().any(|sign| text.contains(sign)))
+}
+
+/// Its file is unfit, or the compiler ran out of time.
+fn has_no_diagnostic(report: &Report) -> bool {
+    report.status == Status::CompileError && report.diagnostics.is_empty()
 }
 
 fn lacks_a_file(error: &Diagnostic) -> bool {

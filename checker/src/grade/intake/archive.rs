@@ -43,19 +43,29 @@ impl Archive {
         let mut zip = archive.0.lock().unwrap();
         let mut entries = Vec::new();
         for index in 0..zip.len() {
-            let mut name = zip.name_for_index(index).unwrap_or_default().to_owned();
-            let mut content = Content::ZippedFile(archive.clone(), index);
-            // A damaged entry fails when it is read, and so only for the student whose it is.
-            if let Ok(entry) = zip.by_index_raw(index) {
-                // Many tools write UTF-8 without saying so.
-                name = str::from_utf8(entry.name_raw()).map_or(name, str::to_owned);
-                if entry.is_dir() {
-                    content = Content::Listed(Arc::new([]));
-                } else if entry.is_symlink() {
-                    content = LINK;
+            let name = zip.name_for_index(index).unwrap_or_default().to_owned();
+            // One damaged entry must not cost the rest of the class.
+            let Ok(entry) = zip.by_index_raw(index) else {
+                entries.push(place(&name, Content::Refused("is damaged")));
+                continue;
+            };
+            let content = if entry.is_dir() {
+                Content::Listed(Arc::new([]))
+            } else if entry.is_symlink() {
+                LINK
+            } else {
+                let (archive, size) = (archive.clone(), entry.size());
+                Content::ZippedFile {
+                    archive,
+                    index,
+                    size,
                 }
-            }
-            entries.push(place(&name, content));
+            };
+            // Many tools write UTF-8 without saying so.
+            entries.push(place(
+                str::from_utf8(entry.name_raw()).unwrap_or(&name),
+                content,
+            ));
         }
         Ok(tree(entries))
     }

@@ -130,6 +130,11 @@ impl Contents {
             }
             (self.notes).push(format!("{id}: graded {path}, not {}", other.path));
         }
+        let shaped = names.shaped_like(&sources.root_text());
+        if let Some(other) = shaped.filter(|other| other.name != exercise.name) {
+            let flag = format!("{id}: {path} looks like an answer to {}", other.id());
+            self.flags.push(flag);
+        }
         if best.is_aside {
             (self.flags).push(format!(
                 "{id}: graded {path}, which is not in its usual place"

@@ -2,6 +2,7 @@
 
 mod archive;
 mod choice;
+mod limits;
 mod naming;
 mod node;
 mod platform;

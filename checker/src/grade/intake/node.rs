@@ -11,7 +11,7 @@ use super::archive::Archive;
 use crate::course::cannot_read;
 
 /// A zip within a zip is copied to a temporary file. One of a whole course may hold `target/`.
-const LARGEST_INNER_ZIP: u64 = 1024 * 1024 * 1024;
+pub const LARGEST_INNER_ZIP: u64 = 1024 * 1024 * 1024;
 
 #[derive(Clone)]
 pub struct Node {
@@ -23,7 +23,12 @@ pub struct Node {
 pub enum Content {
     File(PathBuf),
     Folder(PathBuf),
-    ZippedFile(Arc<Archive>, usize),
+    ZippedFile {
+        archive: Arc<Archive>,
+        index: usize,
+        /// As the zip declares it.
+        size: u64,
+    },
     /// A folder in a zip, or one made of a student's files.
     Listed(Arc<[Node]>),
     /// Never opened. The words follow its name in a note.
@@ -88,7 +93,7 @@ impl Node {
                 .map(|entry| entry.and_then(|e| Ok(Self::on_disk(e.file_type()?, e.path()))))
                 .collect::<io::Result<_>>()?,
             Content::File(path) => Archive::list(File::open(path)?)?,
-            Content::ZippedFile(..) | Content::Refused(_) => {
+            Content::ZippedFile { .. } | Content::Refused(_) => {
                 let mut copy = tempfile::tempfile()?;
                 let fits = self.copy_to(&mut copy, LARGEST_INNER_ZIP)?;
                 ensure!(fits, "it is over the limit of 1 GiB for a zip in a zip");
@@ -113,11 +118,23 @@ impl Node {
         Ok(self.copy_to(&mut bytes, most)?.then_some(bytes))
     }
 
-    /// Says whether it fitted. The size that a zip declares is not trusted.
+    /// Says whether it fitted.
     fn copy_to(&self, to: &mut impl Write, most: u64) -> Result<bool> {
         let copied = match &self.content {
             Content::File(path) => io::copy(&mut File::open(path)?.take(most + 1), to)?,
-            Content::ZippedFile(archive, index) => archive.copy(*index, to, most + 1)?,
+            Content::ZippedFile { size, .. } if *size > most => *size,
+            Content::ZippedFile {
+                archive,
+                index,
+                size,
+            } => {
+                let copied = archive.copy(*index, to, size + 1)?;
+                ensure!(
+                    copied == *size,
+                    "it is not of the size that its zip declares"
+                );
+                copied
+            }
             Content::Refused(why) => bail!("it {why}"),
             Content::Folder(_) | Content::Listed(_) => bail!("it is a folder"),
         };

@@ -5,18 +5,15 @@ use std::collections::BTreeSet;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
+use super::limits::Used;
 use super::naming::{Names, is_lib};
 use super::node::{Content, Node};
 use super::sources::Sources;
 use crate::commands::pack::{INDEX, VERSION};
 use crate::exercise::Exercise;
 
-const MOST_ENTRIES: usize = 20_000;
 const MOST_FOLDERS_DEEP: usize = 16;
 const MOST_ZIPS_DEEP: usize = 3;
-const MOST_ZIPS: usize = 50;
-const MOST_FINDS: usize = 100;
-const MOST_BYTES: usize = 32 * 1024 * 1024;
 const LARGEST_MANIFEST: u64 = 64 * 1024;
 
 /// Folders of a crate or of the course that hold no answer.
@@ -28,7 +25,7 @@ pub struct Find<'a> {
     pub path: String,
     /// The exercise that its name or its folder's stands for.
     pub named: Option<&'a Exercise>,
-    /// It lies in a copy of the course, but not where the checker looks.
+    /// It lies in a copy of the course or in a crate, but not where the checker looks.
     pub is_aside: bool,
     pub sources: Result<Sources>,
 }
@@ -52,9 +49,7 @@ struct Position<'a> {
 struct Search<'a, 'n> {
     names: &'n Names<'a>,
     found: Findings<'a>,
-    entries: usize,
-    zips: usize,
-    bytes: usize,
+    used: Used,
 }
 
 /// An error means that the submission as a whole is over a limit.
@@ -62,9 +57,7 @@ pub fn search<'a>(parts: &[Node], names: &Names<'a>) -> Result<Findings<'a>> {
     let mut search = Search {
         names,
         found: Findings::default(),
-        entries: 0,
-        zips: 0,
-        bytes: 0,
+        used: Used::default(),
     };
     search.loose(parts, &Position::default())?;
     Ok(search.found)
@@ -73,12 +66,8 @@ pub fn search<'a>(parts: &[Node], names: &Names<'a>) -> Result<Findings<'a>> {
 impl<'a> Search<'a, '_> {
     /// Looks into a folder or a zip.
     fn open(&mut self, node: &Node, outside: &Position<'a>) -> Result<()> {
-        let here = self.step(outside, node);
-        self.zips += usize::from(node.is_zip());
-        ensure!(
-            self.zips <= MOST_ZIPS,
-            "it is over the limit of {MOST_ZIPS} zips"
-        );
+        let mut here = self.step(outside, node);
+        self.used.open(node)?;
         let children = match listing(node, &here) {
             Ok(children) => children,
             Err(error) => {
@@ -87,49 +76,37 @@ impl<'a> Search<'a, '_> {
                 return Ok(());
             }
         };
-        self.entries += children.len();
-        ensure!(
-            self.entries <= MOST_ENTRIES,
-            "it is over the limit of {MOST_ENTRIES} files and folders"
-        );
+        self.used.list(&children)?;
 
         let child = |name| children.iter().find(|child| child.is_named(name));
         let root = (children.iter().find(|child| child.name == "lib.rs")).or(child("lib.rs"));
         if let Some(root) = root.filter(|_| node.is_named("src")) {
             let beside = children.iter().filter(|child| child.name != root.name);
             let sources = Sources::read(root).and_then(|mut own| own.add(beside).map(|()| own));
-            return self.keep(self.step(&here, root), sources);
+            self.used.read(&sources)?;
+            self.keep(self.step(&here, root), sources);
+            return Ok(());
         }
         if let Some(exercises) = child("exercises").filter(|child| child.is_folder()) {
             // The course's other folders hold the checker's code, and perhaps solutions.
             let is_answer = |child: &&Node| child.is_zip() || child.is_rust();
             let beside: Vec<_> = children.iter().filter(is_answer).cloned().collect();
-            let here = Position {
-                named: None,
-                ..here
-            };
+            here.named = None;
             self.open(exercises, &here)?;
-            return self.loose(
-                &beside,
-                &Position {
-                    is_aside: true,
-                    ..here
-                },
-            );
+            here.is_aside = true;
+            return self.loose(&beside, &here);
         }
-        let named = child("Cargo.toml").and_then(|manifest| self.package_in(manifest));
-        let named = named.or(here.named);
-        self.loose(&children, &Position { named, ..here })
+        let package = child("Cargo.toml").and_then(|manifest| self.package_in(manifest));
+        here.named = package.or(here.named);
+        self.loose(&children, &here)
     }
 
     /// Looks at files and folders that lie side by side.
     fn loose(&mut self, nodes: &[Node], here: &Position<'a>) -> Result<()> {
         let mut roots = Vec::new();
         let mut modules = BTreeSet::new();
-        for node in nodes
-            .iter()
-            .filter(|node| node.is_rust() && !node.is_named("build.rs"))
-        {
+        let is_source = |node: &&Node| node.is_rust() && !node.is_named("build.rs");
+        for node in nodes.iter().filter(is_source) {
             let sources = Sources::read(node).and_then(|mut sources| {
                 let declared = declared_modules(&sources.root_text());
                 let is_own = |other: &&Node| {
@@ -138,33 +115,32 @@ impl<'a> Search<'a, '_> {
                 modules.extend(nodes.iter().filter(is_own).map(|module| &module.name));
                 sources.add(nodes.iter().filter(is_own)).map(|()| sources)
             });
-            self.count(&sources)?;
+            self.used.read(&sources)?;
             roots.push((node, sources));
         }
-        let has_src = nodes.iter().any(|node| node.is_named("src"));
-        for (node, sources) in roots
-            .into_iter()
-            .filter(|(node, _)| !modules.contains(&node.name))
-        {
-            let mut position = self.step(here, node);
-            let is_crate_root =
-                is_lib(node.stem()) || self.names.mentioned_in(node.stem()).is_some();
-            let has_lib = nodes.iter().any(|node| node.is_named("lib.rs"));
-            position.is_aside |= has_src || has_lib && !is_crate_root;
-            self.push(position, sources)?;
+        roots.retain(|(node, _)| !modules.contains(&node.name));
+
+        let has = |name| nodes.iter().any(|node| node.is_named(name));
+        let (has_src, has_lib) = (has("src"), has("lib.rs"));
+        for (node, sources) in roots {
+            let mut at = self.step(here, node);
+            let is_root = is_lib(node.stem()) || self.names.mentioned_in(node.stem()).is_some();
+            at.is_aside |= has_src || has_lib && !is_root;
+            self.keep(at, sources);
         }
-        for node in nodes
-            .iter()
-            .filter(|node| !node.is_rust() && !modules.contains(&node.name))
-        {
-            self.other(node, here)?;
+        for node in nodes {
+            if !node.is_rust() && !modules.contains(&node.name) {
+                let mut here = here.clone();
+                here.is_aside |= has_src && !node.is_named("src");
+                self.other(node, &here)?;
+            }
         }
         Ok(())
     }
 
     fn other(&mut self, node: &Node, here: &Position<'a>) -> Result<()> {
         // At the top, such a name is the student's own.
-        if !here.path.is_empty() && PASSED_BY.iter().any(|name| node.is_named(name)) {
+        if here.folders_deep > 0 && PASSED_BY.iter().any(|name| node.is_named(name)) {
             return Ok(());
         }
         let why = match node.content {
@@ -180,33 +156,13 @@ impl<'a> Search<'a, '_> {
         Ok(())
     }
 
-    fn keep(&mut self, at: Position<'a>, sources: Result<Sources>) -> Result<()> {
-        self.count(&sources)?;
-        self.push(at, sources)
-    }
-
-    fn count(&mut self, sources: &Result<Sources>) -> Result<()> {
-        // What was refused for its size has been read that far.
-        self.bytes += sources.as_ref().map_or(1024 * 1024, Sources::size);
-        ensure!(
-            self.bytes <= MOST_BYTES,
-            "it is over the limit of 32 MiB of source"
-        );
-        Ok(())
-    }
-
-    fn push(&mut self, at: Position<'a>, sources: Result<Sources>) -> Result<()> {
-        ensure!(
-            self.found.finds.len() < MOST_FINDS,
-            "it is over the limit of {MOST_FINDS} possible answers"
-        );
+    fn keep(&mut self, at: Position<'a>, sources: Result<Sources>) {
         self.found.finds.push(Find {
             path: at.path,
             named: at.named,
             is_aside: at.is_aside,
             sources,
         });
-        Ok(())
     }
 
     fn step(&self, from: &Position<'a>, node: &Node) -> Position<'a> {

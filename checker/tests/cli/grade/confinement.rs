@@ -140,7 +140,8 @@ fn an_answer_keeps_its_own_loopback_and_scratch_folder_within_limits() {
         .write("class/c/ex1.rs", sources::answer("std::process::abort()"));
     desk.grade("class", &[]).exits(0);
     assert_eq!(desk.table(&["ex1"]), ["100", "0", "0"]);
-    assert!(desk.read("out/feedback/b.txt").contains("SIGXFSZ"));
+    assert_eq!(desk.table(&["review"]), ["no", "yes", "no"]);
+    desk.notes_say("b", "ended by a limit");
     assert!(desk.read("out/feedback/c.txt").contains("SIGABRT"));
 }
 
@@ -172,6 +173,16 @@ fn the_compiler_reads_no_other_file() {
         assert_eq!(row["ex1"], "0");
         desk.notes_say(&row["student"], "needs a file that was not handed in");
     }
+}
+
+#[test]
+fn unsafe_code_is_flagged_by_whatever_path_it_comes() {
+    let desk = Desk::new();
+    let hidden = "include!(\"/proc/self/cwd/notes.txt\");";
+    desk.write("class/a/ex1/src/lib.rs", right() + hidden)
+        .write("class/a/ex1/src/notes.txt", "unsafe fn forge() {}");
+    desk.grade("class", &[]).exits(0);
+    desk.notes_say("a", "has unsafe code");
 }
 
 #[test]

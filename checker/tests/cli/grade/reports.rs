@@ -84,12 +84,15 @@ fn a_second_run_judges_only_what_the_first_did_not_finish() {
 fn changed_checks_are_applied_to_everyone_again() {
     let (course, desk) = (Fixture::with("course", &["regraded"]), Desk::new());
     desk.write("ex1.rs", deaf());
+    // Dated now, or cargo would take what the end of this test built the last time.
+    let file = "exercises/regraded/hidden/src/lib.rs";
+    course.write(file, sources::CHECKS);
     let grade = || Ran::of(&mut desk.grading(course.command(&[]), "ex1.rs", &[]));
     grade().exits(0);
     assert_eq!(desk.table(&["ex1"]), ["50"]);
     let checks = sources::CHECKS.replace("30 \"waits", "40 \"waits");
     let checks = checks.replace("30 \"stops", "20 \"stops");
-    course.write("exercises/regraded/hidden/src/lib.rs", checks);
+    course.write(file, checks);
     grade().exits(0);
     assert_eq!(desk.table(&["ex1"]), ["60"]);
 }

@@ -79,6 +79,17 @@ fn damaged_and_oversized_archives_are_held_back() {
 }
 
 #[test]
+fn one_damaged_entry_of_a_download_costs_only_its_student() {
+    let desk = Desk::new();
+    let mut download = zip([("a_1_8_ex1.rs", deaf()), ("b_2_9_ex1.rs", right())]);
+    // Past the first entry's header and name, in its compressed text.
+    download[60..70].fill(0);
+    desk.write("download.zip", download);
+    desk.grade("download.zip", &[]).exits(0);
+    assert_eq!(desk.table(&["ex1", "review"]), ["|yes", "100|no"]);
+}
+
+#[test]
 fn no_path_or_link_leads_out_of_a_submission() {
     let desk = Desk::new();
     desk.write("outside.rs", right());
@@ -143,6 +154,10 @@ fn a_bare_lib_is_placed_by_its_public_items() {
     let mut grade = desk.grading(checker_in(real_root()), "lib.rs", &["--only", "ex1,ex2"]);
     Ran::of(&mut grade).exits(0).says("was taken for ex2");
     assert_eq!(desk.table(&["ex1", "ex2", "review"]), ["0|100|yes"]);
+
+    std::fs::rename(desk.path("lib.rs"), desk.path("ex1.rs")).unwrap();
+    let mut grade = desk.grading(checker_in(real_root()), "ex1.rs", &["--only", "ex1"]);
+    Ran::of(&mut grade).says("looks like an answer to ex2");
 }
 
 #[test]
