@@ -198,7 +198,15 @@ pub async fn copes_with_extremes(answer: Answer) -> Verdict {
         graces(Load::Stream, None, most),
     ];
     let verdict = judge_all(answer, endless, Stage::Result).await;
-    verdict.map_err(|failure| failure.because(TIME_OVERFLOW))
+    verdict.map_err(|failure| failure.because(TIME_OVERFLOW))?;
+
+    // Timers round up, so more than this grace has been spent when its timer fires.
+    let overrun = Script::new(Load::Deaf).with(|script| script.total_grace += harness::ms(1) / 2);
+    let panicked = play(answer, overrun).await.err();
+    panicked.map_or(Ok(()), |panic| {
+        let scene = "The timer for `total_grace` fired a little late, as real ones do.";
+        Err(panic.because(TIME_OVERFLOW).when(scene))
+    })
 }
 
 pub async fn leaves_nothing_running(answer: Answer) -> Verdict {

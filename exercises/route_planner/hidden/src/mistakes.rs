@@ -14,6 +14,7 @@ pub const JOBS_STOPPED_LATE: Mistake = Mistake("jobs-stopped-late");
 pub const PARENT_PASSED_THROUGH: Mistake = Mistake("parent-passed-through");
 pub const PART_NOT_STARTED: Mistake = Mistake("part-not-started");
 pub const PART_RESTARTED: Mistake = Mistake("part-restarted");
+pub const REAL_CLOCK: Mistake = Mistake("real-clock");
 pub const REQUESTS_KILLED: Mistake = Mistake("requests-killed");
 pub const SERVER_DROPPED: Mistake = Mistake("server-dropped");
 pub const SIGNALS_SWAPPED: Mistake = Mistake("signals-swapped");

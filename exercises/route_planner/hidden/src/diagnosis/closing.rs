@@ -7,7 +7,7 @@ use harness::{Failure, Verdict, show};
 use super::{mistimed, or_stillborn_limit, when};
 use crate::mistakes::{
     BUDGET_FROM_START, CUT_NOT_AWAITED, FIXED_SLEEP, GRACE_PER_PART, NEVER_RETURNS, PART_RESTARTED,
-    STORE_CLOSED_FIRST, STORE_NOT_CLOSED, UNBOUNDED_DRAIN, WRONG_BUDGET,
+    REAL_CLOCK, STORE_CLOSED_FIRST, STORE_NOT_CLOSED, UNBOUNDED_DRAIN, WRONG_BUDGET,
 };
 use crate::parts::{Call, End};
 use crate::scene::Seen;
@@ -82,6 +82,8 @@ pub fn jobs_get_the_rest(seen: &Seen) -> Verdict {
     }
     let mistake = if call.with == script.total_grace {
         GRACE_PER_PART
+    } else if is_off_the_real_clock(script.total_grace.saturating_sub(call.with)) {
+        REAL_CLOCK
     } else if call.with == script.total_grace.saturating_sub(call.at) {
         BUDGET_FROM_START
     } else {
@@ -91,6 +93,11 @@ pub fn jobs_get_the_rest(seen: &Seen) -> Verdict {
     let message =
         format!("At {at}, {left} of the total was left, and the jobs were given {given}.");
     Err(Failure::new(mistake, message).at(call.line, format!("gets {given}")))
+}
+
+/// The paused clock moves in whole milliseconds, and a scene takes a few real ones at most.
+fn is_off_the_real_clock(spent: Duration) -> bool {
+    spent < Duration::from_millis(100) && !spent.subsec_nanos().is_multiple_of(1_000_000)
 }
 
 pub fn run_ends_with_the_store(seen: &Seen) -> Verdict {

@@ -71,17 +71,16 @@ fn at_the_limit(failure: Failure, context: &Context) -> Failure {
 /// Blames a wait that ended as it began at `at` on a limit that was born ended, if there is one.
 fn or_stillborn_limit(seen: &Seen, at: Duration, failure: Failure) -> Failure {
     let clock = seen.scene.parts.clock;
-    let stillborn = lineage::contexts_made().into_iter().find(|context| {
-        matches!(context.origin(), Origin::Timeout(_) | Origin::Deadline(_))
-            && context.born_at() == clock.instant(at)
-            && context.ancestry().any(|above| above.is(&seen.scene.root))
-            && (context
+    let stillborn = lineage::contexts_made().into_iter().find(|limit| {
+        let parent = limit.ancestry().nth(1).and_then(Inspect::ended);
+        matches!(limit.origin(), Origin::Timeout(_) | Origin::Deadline(_))
+            && limit
                 .ancestry()
-                .nth(1)
-                .and_then(|parent| seen.ended_at(parent)))
-            .is_some_and(|parent_ended| {
-                parent_ended < at || context.ended() == seen.scene.root.ended()
-            })
+                .skip(1)
+                .any(|above| above.is(&seen.scene.root))
+            && limit.was_awaited()
+            && limit.born_at() <= clock.instant(at)
+            && parent.is_some_and(|ending| ending.at <= limit.born_at())
     });
     match stillborn {
         Some(limit) => {

@@ -64,7 +64,10 @@ pub fn nothing_ends_unasked(seen: &Seen) -> Verdict {
     ];
     let endings = contexts.map(|(context, whose)| Some((seen.ended_at(context)?, context, whose)));
     let first = endings.into_iter().flatten().min_by_key(|(at, ..)| *at);
-    if let Some((at, context, whose)) = first.filter(|(at, ..)| early(at)) {
+    let left = (serve.dropped_at().into_iter().chain(seen.shut_down_at())).min();
+    // Leaving `run` drops every guard, so an ending that comes later is only a consequence.
+    let is_the_cause = |at: &_| early(at) && left.is_none_or(|left| *at <= left);
+    if let Some((at, context, whose)) = first.filter(|(at, ..)| is_the_cause(at)) {
         let failure = mistimed(
             seen,
             at,
@@ -82,12 +85,7 @@ pub fn nothing_ends_unasked(seen: &Seen) -> Verdict {
         ensure_not_cancelled_early(context, &seen.scene.root, whose)?;
         return Err(failure);
     }
-    match serve
-        .dropped_at()
-        .into_iter()
-        .chain(seen.shut_down_at())
-        .find(early)
-    {
+    match left.filter(early) {
         Some(at) => {
             let message = format!(
                 "Before that, your code had begun to shut down at {}.",

@@ -9,8 +9,8 @@ use support::inspect::Inspect;
 use super::closing::closed_early;
 use super::{at_the_limit, mistimed, or_stillborn_limit, when};
 use crate::mistakes::{
-    CRASH_UNNOTICED, JOBS_STOPPED_LATE, REQUESTS_KILLED, SERVER_DROPPED, SIGNALS_SWAPPED,
-    STILL_ACCEPTING, STOP_NOW_MISSING,
+    CRASH_UNNOTICED, FRESH_ROOT_CONTEXT, JOBS_STOPPED_LATE, REQUESTS_KILLED, SERVER_DROPPED,
+    SIGNALS_SWAPPED, STILL_ACCEPTING, STOP_NOW_MISSING,
 };
 use crate::parts::{Call, End, Signals};
 use crate::scene::Seen;
@@ -76,7 +76,12 @@ pub fn jobs_are_told(seen: &Seen) -> Verdict {
         "The jobs had to be told then, and were told {}.",
         when(told)
     );
-    Err(Failure::new(JOBS_STOPPED_LATE, message).at(start.line, "the jobs get their context here"))
+    let late =
+        Failure::new(JOBS_STOPPED_LATE, message).at(start.line, "the jobs get their context here");
+    match ensure_descends(&start.with, &seen.scene.root, "the jobs' context") {
+        Err(cause) if cause.is(FRESH_ROOT_CONTEXT) => Err(late.caused_by(cause)),
+        _ => Err(late),
+    }
 }
 
 pub fn requests_get_their_grace(seen: &Seen) -> Verdict {
@@ -109,22 +114,17 @@ pub fn requests_get_their_grace(seen: &Seen) -> Verdict {
     let message = format!("`requests` had to end at {due}, and ended {}.", when(ended));
     // An ending on the way out of `run` is only its guard's doing.
     let waited_until = seen.shut_down_at().or(seen.returned_at());
+    let by_hand = requests
+        .ended()
+        .is_some_and(|ending| ending.cancelled_by != Some(requests.made_by()));
     Err(match ended {
-        Some(at) if waited_until.is_none_or(|until| at < until) || is_own_limit(seen, at) => {
+        Some(at) if waited_until.is_none_or(|until| at < until || (at == until && by_hand)) => {
             at_the_limit(mistimed(seen, at, message), requests)
         }
         _ => {
             Failure::new(STOP_NOW_MISSING, message).at(requests.made_by(), "this has to end sooner")
         }
     })
-}
-
-/// Whether `at` is the end of the requests' grace, had the total grace not capped it.
-fn is_own_limit(seen: &Seen, at: Duration) -> bool {
-    at == seen
-        .script
-        .stop_at
-        .saturating_add(seen.script.request_grace)
 }
 
 fn cut_early(seen: &Seen, serve: &Call<Signals>, at: Duration) -> Failure {
