@@ -24,7 +24,6 @@ pub async fn run(listener: TcpListener, network: Arc<Network>) {
         tokio::select! {
             Ok((client, _)) = listener.accept() => {
                 let hold = network.dialling.lock().unwrap().pop_front();
-                let hold = hold.unwrap_or_else(ClockHold::begin);
                 exchanges.push(exchange(BufReader::new(client), hold, &network));
             }
             // A client may hang up at any point, so an error says nothing.
@@ -33,7 +32,14 @@ pub async fn run(listener: TcpListener, network: Arc<Network>) {
     }
 }
 
-async fn exchange(mut client: Client, mut hold: ClockHold, network: &Network) -> io::Result<()> {
+/// `hold` is `None` for a client that the answer built itself, which reports nothing to the relay.
+async fn exchange(
+    mut client: Client,
+    hold: Option<ClockHold>,
+    network: &Network,
+) -> io::Result<()> {
+    let reports_heads = hold.is_some();
+    let mut hold = hold.unwrap_or_else(ClockHold::begin);
     client.get_ref().set_nodelay(true)?;
     let head = read_head(&mut client).await?;
     let mut words = head.split(' ').map(str::to_owned);
@@ -52,6 +58,7 @@ async fn exchange(mut client: Client, mut hold: ClockHold, network: &Network) ->
         if !reply.body_delay.is_zero() {
             tokio::select! {
                 _ = heads_read.changed() => {}
+                () = delivered(), if !reports_heads => {}
                 () = hung_up(&mut client) => return Ok(()),
             }
             hold = delay(reply.body_delay, hold, &mut client).await?;
