@@ -6,6 +6,7 @@
 //! - [`Server`] and [`Jobs`] are its two running parts.
 //! - [`lookup`] is Geo under a bare token, for a fan-out.
 //! - [`grpc_timeout`] reads the header in which a deadline crosses to another process.
+//! - [`RetryPolicy`] and [`FetchError`] are the limits and the endings of a fetch that retries.
 
 mod context;
 mod grpc;
@@ -14,6 +15,7 @@ pub mod inspect;
 pub mod lookup;
 mod outcome;
 mod parts;
+mod retry;
 mod schedule;
 mod scheduler;
 mod signal;
@@ -24,6 +26,7 @@ pub use context::{CancelGuard, Context, ContextError};
 pub use grpc::{MAX_GRPC_TIMEOUT, grpc_timeout};
 pub use outcome::{Drain, RunOutcome};
 pub use parts::{Jobs, Server};
+pub use retry::{FetchError, RetryPolicy};
 pub use schedule::{Schedule, ScheduleError};
 pub use scheduler::Scheduler;
 pub use signal::Signal;

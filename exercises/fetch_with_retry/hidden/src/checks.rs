@@ -1,0 +1,213 @@
+//! The scripts of each check.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use harness::http::NEVER;
+use harness::{Call, Failure, Verdict, drop_at_every_await, ensure, ms, random, show};
+use support::FetchError;
+
+use crate::Answer;
+use crate::mistakes::{SENT_AFTER_END, WRONG_ERROR};
+use crate::script::{BROKEN, BUSY, OK, Part, Reply, SILENCE, Script, stalled, status};
+use crate::stage::{Scene, Stage};
+
+/// Enough for a `select!` of four branches to poll each one first.
+const ROUNDS: usize = 100;
+
+async fn expect(answer: Answer, scripts: impl IntoIterator<Item = Script>) -> Verdict {
+    let stage = Stage::new(answer).await;
+    for script in scripts {
+        stage.expect(script).await?;
+    }
+    Ok(())
+}
+
+pub async fn success(answer: Answer) -> Verdict {
+    let slow = OK.head_after(ms(400)).body_after(ms(400));
+    expect(
+        answer,
+        [OK, status(203), slow].map(|reply| Script::of([reply])),
+    )
+    .await
+}
+
+pub async fn transient_failures(answer: Answer) -> Verdict {
+    let rare = status([501, 505, 507, 599][random::number(0..4) as usize]);
+    let cut = OK.body_after(ms(30)).breaking_in(Part::Body);
+    let scripts = [
+        Script::of([status(500), status(429), rare, OK]),
+        Script::of([BROKEN, cut, OK]),
+    ];
+    expect(answer, scripts).await
+}
+
+pub async fn permanent_failures(answer: Answer) -> Verdict {
+    let rare = status([400, 401, 403, 410, 422][random::number(0..5) as usize]);
+    let scripts = [
+        Script::of([status(404)]),
+        Script::of([status(408)]),
+        Script::of([status(304)]),
+        Script::of([BROKEN, rare]),
+    ];
+    expect(answer, scripts).await
+}
+
+pub async fn stalled_errors(answer: Answer) -> Verdict {
+    let replies = [BUSY, status(404)].map(|reply| reply.body_after(NEVER));
+    expect(answer, [Script::of(replies)]).await
+}
+
+pub async fn backoff(answer: Answer) -> Verdict {
+    let slow = BUSY.head_after(random::millis(21..39));
+    let capped = Script::of([slow, BROKEN, BROKEN, BROKEN, BROKEN, OK])
+        .with(|policy| policy.max_backoff = policy.first_backoff * 5);
+    let capped_at_once =
+        Script::of([BROKEN, OK]).with(|policy| policy.max_backoff = policy.first_backoff - ms(20));
+    expect(answer, [capped, capped_at_once]).await
+}
+
+/// More attempts than a `u32` has bits to double with.
+pub async fn long_outage(answer: Answer) -> Verdict {
+    let replies = [[BROKEN; 33].as_slice(), &[OK]].concat();
+    let script = Script::of(replies).with(|policy| policy.max_backoff = ms(80));
+    expect(answer, [script]).await
+}
+
+pub async fn silent_head(answer: Answer) -> Verdict {
+    expect(
+        answer,
+        [Script::of([SILENCE, SILENCE, OK.head_after(ms(800))])],
+    )
+    .await
+}
+
+pub async fn stalled_body(answer: Answer) -> Verdict {
+    // Each half comes within the limit, so a timer for each read lets this one through.
+    let trickle = OK.head_after(ms(500)).body_after(ms(700));
+    expect(answer, [Script::of([stalled(), trickle, OK])]).await
+}
+
+pub async fn budget_in_attempt(answer: Answer) -> Verdict {
+    let scripts = [SILENCE, stalled()].into_iter().flat_map(|hang| {
+        let late = Script::of([BUSY.head_after(ms(700)), hang]);
+        let first = Script::of([hang]).with(|policy| policy.budget = random::millis(300..400));
+        [
+            late.with(|policy| policy.budget = random::millis(1000..1100)),
+            first,
+        ]
+    });
+    expect(answer, scripts).await
+}
+
+pub async fn wait_does_not_fit(answer: Answer) -> Verdict {
+    // The second wait is shorter than the budget, and longer than what is left of it.
+    let outage = |second| {
+        Script::of([BUSY.head_after(ms(200)), second, BROKEN, BROKEN, BROKEN])
+            .with(|policy| policy.budget = ms(200) + policy.first_backoff * 2)
+    };
+    let timed_out = Script::of([SILENCE])
+        .with(|policy| policy.budget = policy.attempt_limit + policy.first_backoff / 2);
+    expect(answer, [outage(BUSY), outage(BROKEN), timed_out]).await
+}
+
+/// Cancels off any round number, so that an answer that polls is late.
+fn cancelled(replies: impl Into<Vec<Reply>>, after: Duration) -> Script {
+    let mut script = Script::of(replies).with(|policy| policy.first_backoff = ms(400));
+    script.cancel_at = Some(after + ms([101, 103, 107, 109][random::number(0..4) as usize]));
+    script
+}
+
+async fn cancelled_in(answer: Answer, hang: Reply) -> Verdict {
+    let scripts = [cancelled([hang], ms(0)), cancelled([BROKEN, hang], ms(400))];
+    // No wait would fit after this attempt, and still it is the token that ends it.
+    let last = cancelled([hang], ms(0)).with(|policy| policy.budget = ms(300));
+    expect(answer, scripts.into_iter().chain([last])).await
+}
+
+pub async fn cancelled_in_head(answer: Answer) -> Verdict {
+    cancelled_in(answer, SILENCE).await
+}
+
+pub async fn cancelled_in_body(answer: Answer) -> Verdict {
+    cancelled_in(answer, stalled()).await
+}
+
+pub async fn cancelled_in_wait(answer: Answer) -> Verdict {
+    let scripts = [
+        cancelled([BUSY], ms(0)),
+        cancelled([BROKEN, BROKEN], ms(400)),
+        cancelled([SILENCE], ms(900)),
+    ];
+    expect(answer, scripts).await
+}
+
+pub async fn over_at_the_start(answer: Answer) -> Verdict {
+    let stage = Stage::new(answer).await;
+    let (scene, _) = stage.set(Script::of([])).await;
+    scene.cancel.cancel();
+    (ensure_nothing_starts(&stage, &scene, FetchError::Cancelled).await)
+        .map_err(|failure| failure.when("The token was cancelled before the call."))?;
+
+    let no_time = Script::of([]).with(|policy| policy.budget = Duration::ZERO);
+    let (scene, _) = stage.set(no_time).await;
+    (ensure_nothing_starts(&stage, &scene, FetchError::OutOfTime).await)
+        .map_err(|failure| failure.when("The budget was zero."))
+}
+
+async fn ensure_nothing_starts(stage: &Stage, scene: &Scene, expected: FetchError) -> Verdict {
+    for _ in 0..ROUNDS {
+        let mut call = Call::start(scene.clock, stage.fetch(scene)).await;
+        let opened = stage.api.connections();
+        ensure!(
+            opened == 0,
+            SENT_AFTER_END,
+            "Your call still opened a connection."
+        );
+        let Some(end) = call.returned_by(Duration::ZERO).await? else {
+            let message = format!("Expected {expected:?} at once, but your call waited.");
+            return Err(Failure::unexplained(message));
+        };
+        if expected != FetchError::Cancelled {
+            scene.ensure_token_untouched()?;
+        }
+        let (value, at) = (end.value, show(end.at));
+        ensure!(
+            value == Err(expected),
+            WRONG_ERROR,
+            "Expected {expected:?}, but your call returned {value:?} at {at}."
+        );
+    }
+    scene.ensure_no_task_left("your call returned").await
+}
+
+pub async fn extremes(answer: Answer) -> Verdict {
+    let retry = || Script::of([BROKEN.head_after(ms(7)), OK]);
+    let scripts = [
+        retry().with(|policy| {
+            policy.budget = Duration::MAX;
+            policy.attempt_limit = Duration::MAX;
+            policy.max_backoff = Duration::MAX;
+        }),
+        retry().with(|policy| policy.first_backoff = Duration::ZERO),
+        retry().with(|policy| (policy.first_backoff, policy.max_backoff) = (Duration::MAX, ms(90))),
+        retry().with(|policy| {
+            (policy.first_backoff, policy.max_backoff) = (Duration::MAX, Duration::MAX);
+        }),
+        Script::of([BROKEN]).with(|policy| policy.attempt_limit = Duration::MAX),
+    ];
+    expect(answer, scripts).await
+}
+
+pub async fn when_dropped(answer: Answer) -> Verdict {
+    let stage = Stage::new(answer).await;
+    let script = Script::of([BROKEN, stalled()]).with(|policy| policy.budget = ms(400));
+    // An answer that does nothing leaves nothing running either.
+    stage.expect(script.clone()).await?;
+    let nothing_left = async |scene: Arc<Scene>| {
+        scene.ensure_token_untouched()?;
+        scene.ensure_no_task_left("the drop").await
+    };
+    let scene = async || stage.set(script.clone()).await;
+    drop_at_every_await(ms(500), scene, nothing_left).await
+}

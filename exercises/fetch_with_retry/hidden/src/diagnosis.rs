@@ -1,0 +1,190 @@
+//! Names the mistake at the first point where the answer leaves the plan.
+//!
+//! Up to there it has done everything right, so the cause lies in one attempt or the wait after it.
+
+use std::time::Duration;
+
+use harness::mistakes::NEVER_RETURNS;
+use harness::{Failure, Mistake, Verdict};
+use support::FetchError::{Cancelled, OutOfTime, Rejected};
+
+use crate::mistakes::*;
+use crate::plan::Event::{Attempts, Returns};
+use crate::plan::{Attempt, Ending, Event, Plan};
+use crate::script::{Part, Script};
+use crate::{Fetched, picture};
+
+pub struct Parting<'a> {
+    pub script: &'a Script,
+    /// The attempts that were started on time.
+    pub plan: &'a [Attempt],
+    /// The last of them.
+    pub attempt: &'a Attempt,
+    /// All that the answer did in place of `attempt.next`.
+    pub instead: &'a [Event],
+    /// Whether it closed a connection before sending a request on it.
+    hung_up_unheard: bool,
+}
+
+pub fn ensure_as_planned(
+    script: &Script,
+    plan: &Plan,
+    events: &[Event],
+    hung_up_unheard: bool,
+) -> Verdict {
+    if events.first() != Some(&Attempts(Duration::ZERO)) {
+        let did = picture::deed(events.first());
+        let failure = Failure::unexplained(format!("Expected a request at once. Your call {did}."));
+        return Err(match events.first() {
+            Some(Attempts(_)) => failure.because(WRONG_BACKOFF),
+            Some(Returns(at, Err(OutOfTime))) if at.is_zero() => failure.because(GIVES_UP_EARLY),
+            Some(Returns(..)) => failure,
+            None => failure.because(NEVER_RETURNS),
+        });
+    }
+    for (number, attempt) in plan.iter().enumerate() {
+        let instead = &events[number + 1..];
+        if instead.first() != Some(&attempt.next) {
+            let parting = Parting {
+                script,
+                plan: &plan[..=number],
+                attempt,
+                instead,
+                hung_up_unheard,
+            };
+            let failure = picture::of(&parting);
+            return Err(match parting.mistake() {
+                Some(mistake) => failure.because(mistake),
+                None => failure,
+            });
+        }
+    }
+    Ok(())
+}
+
+impl Parting<'_> {
+    fn mistake(&self) -> Option<Mistake> {
+        let Attempt { reply, ending, .. } = *self.attempt;
+        if let Some(Returns(at, value)) = self.instead.first()
+            && let Some(mistake) = self.of_the_value(*at, value)
+        {
+            return Some(mistake);
+        }
+        if self.at() < self.attempt.to {
+            return Some(WRONG_LIMIT);
+        }
+        if reply.is_stalled_error() && self.at() > self.attempt.to + self.attempt.wait {
+            return Some(ERROR_BODY_AWAITED);
+        }
+        match ending {
+            Ending::Succeeds => self.after_success(),
+            Ending::Rejected if self.instead.is_empty() => Some(NEVER_RETURNS),
+            Ending::Rejected => self.retried().then_some(PERMANENT_ERROR_RETRIED),
+            Ending::Cancelled(Part::Head) => Some(ATTEMPT_IGNORES_CANCEL),
+            Ending::Cancelled(Part::Body) => Some(BODY_IGNORES_CANCEL),
+            Ending::BudgetEnds(part) => Some(self.past_the_budget(part)),
+            Ending::TimesOut(part) => Some(self.after_a_timeout(part)),
+            Ending::Fails => Some(self.after_a_failure()),
+        }
+    }
+
+    /// When the answer next did something.
+    fn at(&self) -> Duration {
+        self.instead.first().map_or(Duration::MAX, Event::at)
+    }
+
+    fn retried(&self) -> bool {
+        matches!(self.instead.first(), Some(Attempts(_)))
+    }
+
+    fn of_the_value(&self, at: Duration, value: &Fetched) -> Option<Mistake> {
+        let Attempt { reply, next, .. } = self.attempt;
+        match (value, next) {
+            (Ok(_), _) if !reply.is_2xx() => Some(STATUS_MISREAD),
+            (Ok(body), _) if *body != self.script.body => Some(WRONG_BODY),
+            (Err(Rejected(200..300)), Returns(_, Ok(_))) => Some(STATUS_MISREAD),
+            (Err(_), Returns(due, Err(_))) if at == *due => Some(WRONG_ERROR),
+            _ => None,
+        }
+    }
+
+    fn after_success(&self) -> Option<Mistake> {
+        match self.instead.first() {
+            None => Some(NEVER_RETURNS),
+            Some(Returns(_, Ok(_))) => None,
+            Some(_) if !self.attempt.reply.takes().is_zero() => Some(WRONG_LIMIT),
+            Some(_) => (self.attempt.reply.status != 200).then_some(STATUS_MISREAD),
+        }
+    }
+
+    /// Whether the answer acted at `instant`, or one backoff later.
+    fn ended_attempt_at(&self, instant: Duration) -> bool {
+        [instant, instant.saturating_add(self.attempt.wait)].contains(&self.at())
+    }
+
+    /// Whether a timer that should have ended the attempt was started again for the body.
+    fn restarted_for_body(&self) -> bool {
+        let Attempt { to, reply, .. } = self.attempt;
+        self.ended_attempt_at(to.saturating_add(reply.head_takes))
+    }
+
+    /// A single late attempt may follow from one sleep too many.
+    fn retries_past_the_budget(&self) -> bool {
+        let budget = self.script.policy.budget;
+        let is_late = |event: &&Event| matches!(event, Attempts(at) if *at > budget);
+        self.instead.iter().filter(is_late).count() > 1
+    }
+
+    fn past_the_budget(&self, part: Part) -> Mistake {
+        let (policy, from) = (self.script.policy, self.attempt.from);
+        let own_limit = from.saturating_add(policy.attempt_limit);
+        match part {
+            _ if self.retries_past_the_budget() => BUDGET_RESTARTS,
+            _ if self.ended_attempt_at(policy.budget) => SLEEPS_PAST_DEADLINE,
+            _ if self.ended_attempt_at(from + policy.budget) => BUDGET_RESTARTS,
+            _ if self.ended_attempt_at(own_limit) => ATTEMPT_OUTLIVES_BUDGET,
+            Part::Body if self.at() > own_limit || self.restarted_for_body() => BODY_OUTSIDE_LIMIT,
+            Part::Head if self.instead.is_empty() => NO_TIMEOUT,
+            _ => ATTEMPT_OUTLIVES_BUDGET,
+        }
+    }
+
+    fn after_a_timeout(&self, part: Part) -> Mistake {
+        let waited = self.at() - self.attempt.to;
+        let mut waits = self.script.waits().take(self.plan.len() + 1);
+        let is_a_backoff = waits.any(|wait| wait == waited);
+        let overran = self.at() >= self.script.policy.budget;
+        match part {
+            _ if waited.is_zero() || is_a_backoff => self.after_a_failure(),
+            Part::Body if overran || self.restarted_for_body() => BODY_OUTSIDE_LIMIT,
+            Part::Head if self.instead.is_empty() => NO_TIMEOUT,
+            Part::Head if overran => NO_ATTEMPT_LIMIT,
+            _ => WRONG_LIMIT,
+        }
+    }
+
+    fn after_a_failure(&self) -> Mistake {
+        let budget = self.script.policy.budget;
+
+        match &self.attempt.next {
+            _ if self.retried() && self.at() < self.attempt.next.at() => WRONG_BACKOFF,
+            Returns(at, Err(Cancelled)) if self.at() > *at => BACKOFF_IGNORES_CANCEL,
+            _ if self.instead.is_empty() => NEVER_RETURNS,
+            Returns(_, Err(OutOfTime)) if self.retried() && self.at() < budget => WRONG_BACKOFF,
+            Returns(_, Err(OutOfTime)) if self.retries_past_the_budget() => BUDGET_RESTARTS,
+            Returns(_, Err(OutOfTime)) => SLEEPS_PAST_DEADLINE,
+            next if self.at() > next.at() && self.hung_up_unheard => WRONG_LIMIT,
+            next if self.retried() || self.at() > next.at() => WRONG_BACKOFF,
+            _ if self.knows_it_as_transient() => GIVES_UP_EARLY,
+            _ => TRANSIENT_NOT_RETRIED,
+        }
+    }
+
+    /// Whether it has retried the same reply before, or blames the budget for a status.
+    fn knows_it_as_transient(&self) -> bool {
+        let reply = self.attempt.reply;
+        let alike = self.plan.iter().filter(|attempt| attempt.reply == reply);
+        let blames_budget = matches!(self.instead, [Returns(_, Err(OutOfTime))]);
+        alike.count() > 1 || (blames_budget && !reply.is_2xx())
+    }
+}

@@ -1,0 +1,152 @@
+//! What a scene is made of.
+
+use std::time::Duration;
+
+use harness::http::{self, NEVER};
+use harness::{ms, random, show};
+use support::RetryPolicy;
+
+#[derive(Clone)]
+pub struct Script {
+    pub policy: RetryPolicy,
+    /// One for each attempt. After them the API is silent, which slows a loop that never waits.
+    pub replies: Vec<Reply>,
+    pub cancel_at: Option<Duration>,
+    pub path: String,
+    pub body: Vec<u8>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Reply {
+    pub status: u16,
+    pub head_takes: Duration,
+    pub body_takes: Duration,
+    pub breaks: Option<Part>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Part {
+    Head,
+    Body,
+}
+
+pub const OK: Reply = status(200);
+pub const BUSY: Reply = status(503);
+pub const SILENCE: Reply = OK.head_after(NEVER);
+/// Also the cheapest failure to play, since it never reaches wiremock.
+pub const BROKEN: Reply = OK.breaking_in(Part::Head);
+
+pub const fn status(status: u16) -> Reply {
+    Reply {
+        status,
+        head_takes: Duration::ZERO,
+        body_takes: Duration::ZERO,
+        breaks: None,
+    }
+}
+
+/// A 200 whose head takes a while, and whose body never ends.
+pub fn stalled() -> Reply {
+    OK.head_after(random::millis(21..39)).body_after(NEVER)
+}
+
+impl Script {
+    /// With a budget that has room for three whole attempts and their waits.
+    pub fn of(replies: impl Into<Vec<Reply>>) -> Self {
+        Self {
+            policy: RetryPolicy {
+                budget: random::millis(3600..3900),
+                attempt_limit: random::millis(810..890),
+                first_backoff: random::millis(51..69),
+                max_backoff: ms(5000),
+            },
+            replies: replies.into(),
+            cancel_at: None,
+            path: format!("/batches/{}", random::number(1000..10_000)),
+            body: random::bytes(600),
+        }
+    }
+
+    pub fn with(mut self, change: impl FnOnce(&mut RetryPolicy)) -> Self {
+        change(&mut self.policy);
+        self
+    }
+
+    pub fn reply_to(&self, attempt: usize) -> Reply {
+        self.replies.get(attempt).copied().unwrap_or(SILENCE)
+    }
+
+    /// The wait after each failure in turn.
+    pub fn waits(&self) -> impl Iterator<Item = Duration> {
+        let most = self.policy.max_backoff;
+        let first = self.policy.first_backoff.min(most);
+        std::iter::successors(Some(first), move |wait| {
+            Some(wait.saturating_mul(2).min(most))
+        })
+    }
+}
+
+impl Reply {
+    pub const fn head_after(mut self, delay: Duration) -> Self {
+        self.head_takes = delay;
+        self
+    }
+
+    pub const fn body_after(mut self, delay: Duration) -> Self {
+        self.body_takes = delay;
+        self
+    }
+
+    pub const fn breaking_in(mut self, part: Part) -> Self {
+        self.breaks = Some(part);
+        self
+    }
+
+    pub fn is_2xx(self) -> bool {
+        (200..300).contains(&self.status)
+    }
+
+    pub fn is_permanent(self) -> bool {
+        !self.is_2xx() && self.status != 429 && self.status < 500
+    }
+
+    pub fn is_stalled_error(self) -> bool {
+        !self.is_2xx() && !self.body_takes.is_zero()
+    }
+
+    /// How long it takes until the attempt's outcome is known.
+    pub fn takes(self) -> Duration {
+        if self.is_2xx() {
+            self.head_takes.saturating_add(self.body_takes)
+        } else {
+            self.head_takes
+        }
+    }
+
+    pub fn on_the_wire(self, body: &[u8]) -> http::Reply {
+        // A client that holds on to an unread body would cost real time.
+        let has_body = self.is_2xx() || self.is_stalled_error();
+        let reply = http::Reply::status(self.status)
+            .body(if has_body { body } else { &[] })
+            .head_after(self.head_takes)
+            .body_after(self.body_takes);
+        match self.breaks {
+            None => reply,
+            Some(Part::Head) => reply.cut_before_head(),
+            Some(Part::Body) => reply.cut_in_body(),
+        }
+    }
+
+    /// Completes "Attempt 2 got …".
+    pub fn describe(self) -> String {
+        let status = self.status;
+        match (self.breaks, self.head_takes, self.body_takes) {
+            (Some(Part::Head), ..) => "a connection that broke".to_owned(),
+            (Some(Part::Body), ..) => format!("a {status} whose body broke off"),
+            (None, NEVER, _) => "no reply".to_owned(),
+            (None, _, NEVER) => format!("a {status} whose body stalled"),
+            _ if self.takes().is_zero() => format!("a {status}"),
+            _ => format!("a {status} that took {}", show(self.takes())),
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! Plays scripts to the answer, and records what it does.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use harness::http::{Api, Request};
+use harness::mistakes::NEVER_RETURNS;
+use harness::{BoxFuture, Call, Clock, Failure, Step, TaskCount, Verdict, ensure, ms};
+use tokio::time::sleep;
+use tokio_util::sync::CancellationToken;
+
+use crate::mistakes::{CALLERS_TOKEN_CANCELLED, OWN_CLIENT};
+use crate::plan::Event;
+use crate::script::{OK, Script};
+use crate::{Answer, Fetched, diagnosis};
+
+/// How long a late call is waited for: past the usual budget, which may be all that stops it.
+const OVERTIME: Duration = ms(5000);
+
+/// One API for all the scenes of a check.
+pub struct Stage {
+    answer: Answer,
+    pub api: Api,
+    current: Arc<Mutex<Option<Arc<Scene>>>>,
+}
+
+pub struct Scene {
+    pub script: Script,
+    pub clock: Clock,
+    pub cancel: CancellationToken,
+    tasks: TaskCount,
+    events: Mutex<Vec<Event>>,
+    stray_request: Mutex<Option<String>>,
+}
+
+impl Stage {
+    pub async fn new(answer: Answer) -> Self {
+        let current = Arc::new(Mutex::new(None::<Arc<Scene>>));
+        let serving = Arc::clone(&current);
+        let api = Api::start(Clock::start(), move |request| {
+            let scene = serving.lock().unwrap().clone();
+            scene.expect("only a scene sends requests").serve(request)
+        });
+        Self {
+            answer,
+            api: api.await,
+            current,
+        }
+    }
+
+    /// Plays `script`, and fails unless the answer keeps to the plan and leaves nothing behind.
+    pub async fn expect(&self, script: Script) -> Verdict {
+        let Err(failure) = self.play(script).await else {
+            return Ok(());
+        };
+        // An answer that hangs even on a prompt reply has more wrong with it than a missing limit.
+        if let Err(simpler) = self.play(Script::of([OK])).await
+            && simpler.is(NEVER_RETURNS)
+        {
+            return Err(simpler);
+        }
+        Err(failure)
+    }
+
+    async fn play(&self, script: Script) -> Verdict {
+        let plan = script.plan();
+        let end = plan.last().map_or(Duration::ZERO, |last| last.next.at());
+        let connections = self.api.connections();
+        let (scene, fetch) = self.set(script).await;
+        let mut call = Call::start(scene.clock, fetch).await;
+        let mut returned = call.returned_by(end).await?;
+        let mut cancelled = false;
+        if returned.is_none() {
+            if scene.script.cancel_at.is_some() {
+                scene.cancel.cancel();
+                cancelled = true;
+            }
+            returned = call.returned_by(end + OVERTIME).await?;
+        }
+
+        let mut events = scene.events.lock().unwrap().clone();
+        let connections = self.api.connections() - connections;
+        // Through another client the clock runs loose, and may end a request before it arrives.
+        let timed_out = !cancelled && returned.as_ref().is_some_and(|end| !end.at.is_zero());
+        ensure!(
+            connections > 0 || (events.is_empty() && !timed_out),
+            OWN_CLIENT,
+            "Your call made no request through the client that it was given."
+        );
+        let hung_up_unheard = connections > events.len();
+        if let Some(stray) = scene.stray_request.lock().unwrap().take() {
+            let path = &scene.script.path;
+            let message = format!("Expected `GET {path}`, but the API got `{stray}`.");
+            return Err(Failure::unexplained(message));
+        }
+        if !cancelled {
+            scene.ensure_token_untouched()?;
+        }
+        events.extend(returned.map(|end| Event::Returns(end.at, end.value)));
+        diagnosis::ensure_as_planned(&scene.script, &plan, &events, hung_up_unheard)?;
+        scene.ensure_no_task_left("your call returned").await
+    }
+
+    /// Builds a scene and the answer's future, not yet polled.
+    pub async fn set(&self, script: Script) -> (Arc<Scene>, BoxFuture<'static, Fetched>) {
+        let scene = Arc::new(Scene {
+            script,
+            clock: Clock::start(),
+            cancel: CancellationToken::new(),
+            tasks: TaskCount::now().await,
+            events: Mutex::default(),
+            stray_request: Mutex::default(),
+        });
+        *self.current.lock().unwrap() = Some(Arc::clone(&scene));
+        let fetch = self.fetch(&scene);
+        (scene, fetch)
+    }
+
+    pub fn fetch(&self, scene: &Scene) -> BoxFuture<'static, Fetched> {
+        let url = format!("{}{}", self.api.url, scene.script.path);
+        let (client, cancel) = (self.api.client.clone(), scene.cancel.clone());
+        (self.answer.fetch_with_retry)(client, url, scene.script.policy, cancel)
+    }
+}
+
+impl Scene {
+    pub fn ensure_token_untouched(&self) -> Verdict {
+        ensure!(
+            !self.cancel.is_cancelled(),
+            CALLERS_TOKEN_CANCELLED,
+            "Your code cancelled the token that it was given."
+        );
+        Ok(())
+    }
+
+    pub async fn ensure_no_task_left(&self, moment: &str) -> Verdict {
+        // The clock cannot move while a request is on its way, so this waits for the network.
+        sleep(ms(1)).await;
+        self.tasks.ensure_none_leaked(moment).await
+    }
+
+    fn serve(&self, request: &Request) -> harness::http::Reply {
+        if request.method != "GET" || request.path != self.script.path {
+            let stray = format!("{} {}", request.method, request.path);
+            self.stray_request.lock().unwrap().get_or_insert(stray);
+        }
+        let mut events = self.events.lock().unwrap();
+        let reply = self.script.reply_to(events.len());
+        events.push(Event::Attempts(self.clock.now()));
+        let step = Step::begin(format!("attempt {}", events.len()));
+        if reply.takes().is_zero() {
+            step.end();
+        }
+        reply.on_the_wire(&self.script.body)
+    }
+}
