@@ -23,7 +23,7 @@ pub mod exercise;
 pub mod grade;
 pub mod judge;
 mod output;
-mod parallel;
+pub mod parallel;
 mod progress;
 pub mod protocol;
 pub mod render;

@@ -209,7 +209,7 @@ impl Toolkit {
     }
 
     /// Flags that compile an answer as cargo would, but for lints, which never decide a grade.
-    pub(super) fn answer_flags(&self) -> Vec<OsString> {
+    pub fn answer_flags(&self) -> Vec<OsString> {
         let mut flags = self.common_flags();
         flags.extend(["--cap-lints=allow", "--force-warn=unused_must_use"].map(OsString::from));
         flags.extend(

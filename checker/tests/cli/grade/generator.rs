@@ -111,7 +111,7 @@ fn answer(kind: Kind, exercise: &Exercise, random: &mut fastrand::Rng) -> Answer
     }
 }
 
-fn files(exercise: &Exercise, folder: &str) -> Vec<PathBuf> {
+pub fn files(exercise: &Exercise, folder: &str) -> Vec<PathBuf> {
     let entries = fs::read_dir(exercise.solutions().unwrap().join(folder)).unwrap();
     let mut files: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
     files.retain(|file| file.is_file());
