@@ -104,6 +104,9 @@ enum Command {
     Grade(commands::grade::GradeArgs),
     /// Write the student edition, or a Gradescope autograder
     Export(commands::export::ExportArgs),
+    /// Grade the submission in a Gradescope container
+    #[command(hide = true)]
+    Autograde { folder: PathBuf },
 }
 
 /// How a command that did its job ends.
@@ -160,6 +163,7 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Command::Pack(args) => commands::pack::run(&course, args, cli.options),
         Command::Grade(args) => commands::grade::run(&course, &args, cli.options),
         Command::Export(args) => commands::export::run(&course, args, cli.options),
+        Command::Autograde { folder } => commands::autograde::run(&course, &folder),
     }
 }
 

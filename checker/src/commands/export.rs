@@ -8,13 +8,17 @@ use clap::Args;
 use crate::cli::{Exit, Options, print};
 use crate::course::{Course, clickable};
 use crate::edition::{Changes, Edition};
-use crate::exercise::Exercise;
 use crate::render::style::{as_text, count, paragraph};
+use crate::report::FULL_SCORE;
 
 #[derive(Args)]
 pub struct ExportArgs {
     /// A new or empty folder, or an earlier edition to update
-    dir: PathBuf,
+    #[arg(required_unless_present = "gradescope")]
+    dir: Option<PathBuf>,
+    /// Write an autograder to this .zip instead; it grades under --seed
+    #[arg(long, value_name = "FILE", conflicts_with = "dir")]
+    gradescope: Option<PathBuf>,
     /// Only these exercises, such as ex1-ex4 or ex1,ex3
     #[arg(long, value_name = "LIST")]
     only: Option<String>,
@@ -23,9 +27,24 @@ pub struct ExportArgs {
 pub fn run(course: &Course, args: ExportArgs, options: Options) -> Result<Exit> {
     options.ensure_text("export")?;
     let exercises = course.only(args.only.as_deref())?;
-    ensure_apart(course, &args.dir)?;
-    let changes = Edition::of(course, &exercises)?.write_to(&args.dir)?;
-    print(&describe(&args.dir, &exercises, &changes))?;
+    let ids: Vec<_> = exercises.iter().map(|exercise| exercise.id()).collect();
+    let ids = ids.join(", ");
+    if let Some(dir) = args.dir {
+        ensure_apart(course, &dir)?;
+        let changes = Edition::of(course, &exercises)?.write_to(&dir)?;
+        print(&describe(&dir, &ids, &changes))?;
+    }
+    if let Some(file) = args.gradescope {
+        Edition::of(course, &exercises)?.write_autograder(&file, options.seed)?;
+        let points = exercises.len() * FULL_SCORE as usize;
+        let text = format!(
+            "{} grades {ids} under seed {}. Upload it to a Gradescope programming assignment, and \
+             set the autograder's points to {points}.",
+            file.display(),
+            options.seed
+        );
+        print(&paragraph(&text, ""))?;
+    }
     Ok(Exit::Success)
 }
 
@@ -44,14 +63,13 @@ fn ensure_apart(course: &Course, dir: &Path) -> Result<()> {
     Ok(())
 }
 
-fn describe(dir: &Path, exercises: &[&Exercise], changes: &Changes) -> String {
-    let ids: Vec<_> = exercises.iter().map(|exercise| exercise.id()).collect();
+fn describe(dir: &Path, ids: &str, changes: &Changes) -> String {
     let done = match (changes.written.len(), changes.removed.len()) {
         (0, 0) => "It was up to date.".to_owned(),
         (written, 0) => format!("Wrote {}.", count(written, "file")),
         (written, removed) => format!("Wrote {} and removed {removed}.", count(written, "file")),
     };
-    let (dir, ids) = (dir.display(), ids.join(", "));
+    let dir = dir.display();
     let mut text = paragraph(
         &format!("{dir} is the student edition of {ids}. {done}"),
         "",

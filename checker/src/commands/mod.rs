@@ -1,5 +1,6 @@
 //! One module for each command.
 
+pub mod autograde;
 pub mod check;
 pub mod export;
 pub mod grade;

@@ -1,9 +1,11 @@
 //! The student edition: the course without its solutions and its history.
 //!
 //! [`allow_list`] says which files go in. [`workspace`] and [`pages`] make the manifest and the
-//! pages true without the rest. [`update`] writes it to a folder, by the [`record`] of last time.
+//! pages true without the rest. [`update`] writes it to a folder, by the [`record`] of last time;
+//! [`autograder`] puts it into a zip for Gradescope.
 
 mod allow_list;
+mod autograder;
 mod pages;
 mod record;
 mod update;
@@ -15,6 +17,7 @@ use anyhow::Result;
 
 use crate::course::Course;
 use crate::exercise::Exercise;
+pub use autograder::Settings;
 pub use update::Changes;
 use workspace::Workspace;
 
