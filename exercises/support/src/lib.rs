@@ -7,6 +7,7 @@
 //! - [`lookup`] is Geo under a bare token, for a fan-out.
 //! - [`grpc_timeout`] reads the header in which a deadline crosses to another process.
 //! - [`RetryPolicy`] and [`FetchError`] are the limits and the endings of a fetch that retries.
+//! - [`PumpReport`] accounts for the frames of a vehicle's connection.
 
 mod context;
 mod grpc;
@@ -16,6 +17,7 @@ pub mod lookup;
 mod outcome;
 mod parts;
 mod retry;
+mod pump;
 mod schedule;
 mod scheduler;
 mod signal;
@@ -27,6 +29,7 @@ pub use grpc::{MAX_GRPC_TIMEOUT, grpc_timeout};
 pub use outcome::{Drain, RunOutcome};
 pub use parts::{Jobs, Server};
 pub use retry::{FetchError, RetryPolicy};
+pub use pump::{HEARTBEAT, HEARTBEAT_PERIOD, PumpEnd, PumpReport};
 pub use schedule::{Schedule, ScheduleError};
 pub use scheduler::Scheduler;
 pub use signal::Signal;

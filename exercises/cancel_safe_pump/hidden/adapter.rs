@@ -1,0 +1,7 @@
+pub use answer::pump;
+
+pub fn main() {
+    checks::run(checks::Answer {
+        pump: |reader, writer, frames, stop| Box::pin(pump(reader, writer, frames, stop)),
+    })
+}

@@ -1,0 +1,137 @@
+//! Plays a script against the answer, and records what it did.
+
+use std::time::Duration;
+
+use harness::{Call, Clock, Returned, TaskCount, Verdict, ms, settle};
+use support::{HEARTBEAT_PERIOD, PumpReport};
+use tokio::sync::mpsc;
+use tokio::time::timeout_at;
+use tokio_util::sync::CancellationToken;
+
+use crate::script::{Event, Script};
+use crate::socket::Socket;
+use crate::{Answer, Payload};
+
+/// How long a scene goes on after its last event: enough for an answer that only a heartbeat wakes.
+const AFTERMATH: Duration = HEARTBEAT_PERIOD.saturating_add(ms(100));
+const ROOMY: usize = 64;
+
+pub struct Seen {
+    pub script: Script,
+    pub socket: Socket,
+    /// What went through the channel, and when the receiver took it.
+    pub sent: Vec<(Duration, Payload)>,
+    pub written: Vec<(Duration, u8)>,
+    pub returned: Option<Returned<PumpReport>>,
+    /// Whether the answer had let go of the socket by the end of the scene.
+    pub released: bool,
+    /// Slots of the channel that were reserved and not filled at the end of the scene.
+    pub slots_held: usize,
+    /// Fails if the last event made the pump return, and a task of its own lived on.
+    pub tidy: Verdict,
+    pub until: Duration,
+}
+
+struct Receiver {
+    channel: mpsc::Receiver<Payload>,
+    clock: Clock,
+    is_taking: bool,
+    taken: Vec<(Duration, Payload)>,
+}
+
+impl Receiver {
+    fn take_one(&mut self) -> bool {
+        let frame = self.channel.try_recv();
+        let kept = frame.map(|frame| self.taken.push((self.clock.now(), frame)));
+        kept.is_ok()
+    }
+
+    /// Lets the scene play up to and including `time`. Past `most` frames it takes no more, since
+    /// an answer may send one again and again.
+    async fn play_until(&mut self, time: Duration, most: usize) {
+        let limit = self.clock.instant(time);
+        loop {
+            settle().await;
+            if !self.is_taking || self.taken.len() > most {
+                return self.clock.play_until(time).await;
+            }
+            if self.take_one() {
+                continue;
+            }
+            if self.clock.now() >= time {
+                return;
+            }
+            match timeout_at(limit, self.channel.recv()).await {
+                Ok(Some(frame)) => self.taken.push((self.clock.now(), frame)),
+                Ok(None) => return self.clock.play_until(time).await,
+                Err(_) => {}
+            }
+        }
+    }
+}
+
+pub async fn play(answer: Answer, script: Script) -> Verdict<Seen> {
+    let tasks = TaskCount::now().await;
+    let clock = Clock::start();
+    let (socket, stop) = (Socket::default(), CancellationToken::new());
+    socket.change(|wire| wire.most_per_read = script.most_per_read);
+    let (sender, channel) = mpsc::channel(if script.congested { 1 } else { ROOMY });
+    let mut receiver = Receiver {
+        channel,
+        clock,
+        is_taking: !script.congested,
+        taken: Vec::new(),
+    };
+    let apply = |event: &Event, receiver: &mut Receiver| match event {
+        Event::Bytes(bytes) => socket.change(|wire| wire.arrived.extend_from_slice(bytes)),
+        Event::Inbound(flow) => socket.change(|wire| wire.inbound = *flow),
+        Event::Outbound(flow) => socket.change(|wire| wire.outbound = *flow),
+        Event::Resume => receiver.is_taking = true,
+        Event::TakeOne => _ = receiver.take_one(),
+        // Closed, not dropped, so that what is in the channel can still be counted.
+        Event::CloseReceiver => receiver.channel.close(),
+        Event::Stop => stop.cancel(),
+    };
+
+    // What happens at zero has happened before the call.
+    let (before, during): (Vec<_>, _) = script.events.iter().partition(|(time, _)| time.is_zero());
+    for (_, event) in before {
+        apply(event, &mut receiver);
+    }
+    let (reader, writer) = socket.halves();
+    let mut call = Call::start(clock, (answer.pump)(reader, writer, sender, stop.clone())).await;
+    let most = 2 * script.frames.len() + ROOMY;
+    for (time, event) in during {
+        receiver.play_until(*time, most).await;
+        apply(event, &mut receiver);
+    }
+    settle().await;
+    let tidy = if call.has_ended() {
+        tasks.ensure_none_leaked("your pump had returned").await
+    } else {
+        Ok(())
+    };
+    let until = clock.now() + AFTERMATH;
+    receiver.play_until(until, most).await;
+
+    let returned = call.returned_by(until).await?;
+    let released = socket.is_released();
+    let channel = &receiver.channel;
+    let slots_held = (channel.max_capacity() - channel.capacity()).saturating_sub(channel.len());
+    call.drop_now().await;
+    while receiver.take_one() {}
+    let written = (socket.wire().written.iter())
+        .map(|&(instant, byte)| (clock.time_of(instant), byte))
+        .collect();
+    Ok(Seen {
+        script,
+        socket,
+        sent: receiver.taken,
+        written,
+        returned,
+        released,
+        slots_held,
+        tidy,
+        until,
+    })
+}
