@@ -36,8 +36,8 @@ pub struct Answer {
 const CHECKS: &[Check<Answer>] = checks![
     6 "forwards frames of every length, in order and at once" => forwarding::whole_frames,
     6 "finds the frames however the reads cut them" => forwarding::any_cut,
-    13 "keeps half a frame while something else happens" => forwarding::half_frames,
     13 "keeps a frame that waits for room in the channel" => forwarding::full_channel,
+    13 "keeps half a frame while something else happens" => forwarding::half_frames,
     3 "stops reading while the channel is full" => forwarding::pushes_back,
     3 "holds no slot of the channel without a frame for it" => forwarding::holds_no_slot,
     4 "writes a heartbeat every second" => heartbeats::when_quiet,

@@ -58,7 +58,6 @@ async fn simpler_scenes(answer: Answer) -> Verdict {
 }
 
 pub async fn leaves_no_task(answer: Answer) -> Verdict {
-    let tasks = TaskCount::now().await;
     for (event, end, if_late) in [
         (Event::Stop, PumpEnd::Stopped, STOP_IGNORED),
         (
@@ -82,6 +81,7 @@ pub async fn leaves_no_task(answer: Answer) -> Verdict {
     // With nothing to send, and with more than the channel takes.
     for frames in [0, 3] {
         let scene = async || {
+            let tasks = TaskCount::now().await;
             let socket = Socket::default();
             socket.change(|wire| wire.arrived = with_length(b"55.75,37.62").repeat(frames));
             let (reader, writer) = socket.halves();
@@ -94,9 +94,10 @@ pub async fn leaves_no_task(answer: Answer) -> Verdict {
                 });
                 pump.await
             };
-            (receiver, watched)
+            ((tasks, receiver), watched)
         };
-        let nothing_runs = async |_receiver| tasks.ensure_none_leaked("the drop").await;
+        let nothing_runs =
+            async |(tasks, _receiver): (TaskCount, _)| tasks.ensure_none_leaked("the drop").await;
         drop_at_every_await(HEARTBEAT_PERIOD + ms(100), scene, nothing_runs).await?;
     }
     Ok(())
