@@ -56,11 +56,7 @@ where
         (invariant(world).await).map_err(|failure| dropped.explain(failure, &undisturbed))?;
         Ok(true)
     };
-    for moment in (0..MOST_AWAITS).flat_map(|wait| [Moment::Waiting(wait), Moment::Woken(wait)]) {
-        if !try_moment(moment).await? {
-            break;
-        }
-    }
+    // These come first, since a drop in the middle of a step is the easiest to picture.
     let elsewhere = undisturbed.iter().filter(|step| !step.by_the_future);
     for (from, to) in elsewhere
         .filter_map(|step| step.span(clock))
@@ -70,6 +66,11 @@ where
         let middle = ms(((from + to) / 2).as_millis() as u64);
         if from < middle {
             try_moment(Moment::At(middle)).await?;
+        }
+    }
+    for moment in (0..MOST_AWAITS).flat_map(|wait| [Moment::Waiting(wait), Moment::Woken(wait)]) {
+        if !try_moment(moment).await? {
+            break;
         }
     }
     Ok(())

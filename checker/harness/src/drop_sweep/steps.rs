@@ -18,6 +18,7 @@ pub struct Step(Arc<OnceLock<End>>);
 #[derive(Clone, Copy)]
 enum End {
     Done(Instant),
+    Failed(Instant),
     CutShort(Instant),
 }
 
@@ -47,6 +48,11 @@ impl Step {
     pub fn end(self) {
         self.0.get_or_init(|| End::Done(Instant::now()));
     }
+
+    /// The step has run to its end, and had no effect that can be relied on.
+    pub fn fail(self) {
+        self.0.get_or_init(|| End::Failed(Instant::now()));
+    }
 }
 
 impl Drop for Step {
@@ -58,7 +64,7 @@ impl Drop for Step {
 impl Taken {
     /// From when to when it ran, if it has ended.
     pub fn span(&self, clock: Clock) -> Option<(Duration, Duration)> {
-        let (End::Done(to) | End::CutShort(to)) = *self.end.get()?;
+        let (End::Done(to) | End::Failed(to) | End::CutShort(to)) = *self.end.get()?;
         Some((clock.time_of(self.from), clock.time_of(to)))
     }
 }
@@ -123,6 +129,7 @@ impl Dropped {
         let label = step.name.strip_prefix("the ").unwrap_or(&step.name);
         let note = match step.end.get() {
             Some(End::Done(_)) => "done",
+            Some(End::Failed(_)) => "fails",
             Some(End::CutShort(_)) => "cut short",
             None => "still under way",
         };

@@ -73,7 +73,7 @@ fn drops_at_both_ends_of_every_await() {
 
 #[test]
 fn also_drops_in_the_middle_of_each_step_of_a_spawned_task() {
-    assert_eq!(drop_times(spawned_booking), [0, 35, 5, 25]);
+    assert_eq!(drop_times(spawned_booking), [5, 25, 0, 35]);
 }
 
 #[test]
@@ -150,4 +150,13 @@ fn a_step_left_over_from_an_earlier_scene_ends_no_step_of_this_one() {
         earlier.end();
         assert_eq!(steps::so_far()[0].span(Clock::start()), None);
     });
+}
+
+#[test]
+fn shows_a_step_that_failed() {
+    let refused = || async {
+        Step::begin("the hold").fail();
+        sleep(ms(5)).await;
+    };
+    assert_eq!(rows(&finding_at(5, refused))[0], "hold 0ns Some(0ns) fails");
 }
