@@ -9,6 +9,7 @@
 //! | say what went wrong | [`Failure`], [`Mistake`], [`ensure!`], [`Timeline`] |
 //! | start, await and drop the answer | [`Clock`], [`Call`], [`settle`], [`TaskCount`] |
 //! | drop it at every await | [`drop_at_every_await`], [`Step`] |
+//! | wait for its threads, or keep the pool from it | [`threads`] |
 //! | trace a context to its root | [`lineage`] |
 //! | vary ids and durations | [`random`] |
 //! | read what it logged, or why it panicked | [`logs`], [`take_panic`] |
@@ -33,6 +34,7 @@ pub mod protocol;
 pub mod random;
 mod runner;
 pub mod signals;
+pub mod threads;
 mod timeline;
 
 pub use call::{Call, Returned, TaskCount};

@@ -17,7 +17,7 @@ use tokio::runtime::{Builder, Runtime};
 
 use crate::mistakes::{LEAKED_PROCESS, PANICKED};
 use crate::protocol::{Job, Outcome, Planned, Record};
-use crate::{Check, Failure, clock, logs};
+use crate::{Check, Failure, clock, logs, threads};
 
 pub(crate) use link::begin_scene;
 pub use panics::take_panic;
@@ -49,7 +49,7 @@ pub fn run<A: Copy + Send + 'static>(answer: A, checks: &'static [Check<A>]) -> 
 
     let impatient = job.impatient;
     thread::Builder::new()
-        .name("check".to_owned())
+        .name(threads::RUNTIME_THREAD.to_owned())
         .stack_size(STACK_SIZE)
         .spawn(move || run_share(&job, answer, checks))
         .expect("a thread for the checks");
@@ -73,6 +73,8 @@ pub(crate) fn paused_runtime() -> Runtime {
     Builder::new_current_thread()
         .enable_all()
         .start_paused(true)
+        .max_blocking_threads(threads::POOL_SIZE)
+        .thread_name(threads::POOL_THREAD)
         .on_thread_park(|| {
             watchdog::on_park();
             clock::on_idle();
