@@ -5,10 +5,13 @@
 //! - [`PointStore`] and [`BatchStore`] are the Route Planner's two databases.
 //! - [`Server`] and [`Jobs`] are its two running parts.
 //! - [`lookup`] is Geo under a bare token, for a fan-out.
+//! - [`booking`] is the store that sells seats.
+//! - [`roads`] is the map on which distances are measured.
 //! - [`grpc_timeout`] reads the header in which a deadline crosses to another process.
 //! - [`RetryPolicy`] and [`FetchError`] are the limits and the endings of a fetch that retries.
 //! - [`PumpReport`] accounts for the frames of a vehicle's connection.
 
+pub mod booking;
 mod context;
 mod grpc;
 #[doc(hidden)]
@@ -18,6 +21,7 @@ mod outcome;
 mod parts;
 mod pump;
 mod retry;
+pub mod roads;
 mod schedule;
 mod scheduler;
 mod signal;

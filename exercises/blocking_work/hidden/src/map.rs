@@ -1,0 +1,135 @@
+//! A road map that holds its callers at gates, and records every call.
+
+use std::collections::HashSet;
+use std::panic::{Location, resume_unwind};
+use std::sync::{Arc, OnceLock};
+use std::thread::{self, ThreadId};
+use std::time::Duration;
+
+use harness::threads::Whose;
+use support::Place;
+use support::inspect::Line;
+use support::roads::RoadMap;
+use tokio::sync::watch;
+
+#[derive(Clone, Copy)]
+pub struct Distance {
+    pub line: Line,
+    pub thread: Whose,
+    pub after_stop: bool,
+    /// Its thread had come out of another distance since the stop, and so could have known.
+    pub could_have_known: bool,
+    pub after_unload: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Unload {
+    pub line: Line,
+    pub at: Duration,
+    pub during_distance: bool,
+}
+
+#[derive(Default)]
+pub struct Log {
+    /// The scene's time, which the scene sets: other threads cannot read the paused clock.
+    pub now: Duration,
+    pub stopped: bool,
+    pub distances: Vec<Distance>,
+    pub running: usize,
+    pub panicked: bool,
+    pub unloads: Vec<Unload>,
+    pub unloaded: bool,
+    /// The answer has let go of the map, so nothing more can happen to it.
+    pub abandoned: bool,
+    pub returned: bool,
+    back_since_stop: HashSet<ThreadId>,
+}
+
+/// What the map shares with the scene, which must not keep the map itself alive.
+#[derive(Default)]
+pub struct Controls {
+    pub log: watch::Sender<Log>,
+    /// The distances from this index on wait at `distance_gate`.
+    pub hold_from: usize,
+    pub panics_at: Option<usize>,
+    pub distance_gate: Gate,
+    /// Keeps an unload unfinished for long enough to see whether the call waits for it.
+    pub unload_gate: Gate,
+}
+
+#[derive(Default)]
+pub struct Gate(OnceLock<()>);
+
+impl Gate {
+    pub fn open(&self) {
+        self.0.get_or_init(|| ());
+    }
+
+    /// The runtime's thread walks through, since it is the one that opens gates.
+    fn pass(&self) {
+        if Whose::this_thread() != Whose::Runtime {
+            self.0.wait();
+        }
+    }
+}
+
+pub struct FakeMap(pub Arc<Controls>);
+
+impl RoadMap for FakeMap {
+    fn distance(&self, from: &Place, to: &Place) -> u32 {
+        let (controls, line, me) = (&self.0, Location::caller(), thread::current().id());
+        let mut index = 0;
+        controls.log.send_modify(|log| {
+            index = log.distances.len();
+            log.running += 1;
+            log.distances.push(Distance {
+                line,
+                thread: Whose::this_thread(),
+                after_stop: log.stopped,
+                could_have_known: log.back_since_stop.contains(&me),
+                after_unload: !log.unloads.is_empty(),
+            });
+        });
+        if index >= controls.hold_from {
+            controls.distance_gate.pass();
+        }
+        let panics = controls.panics_at == Some(index);
+        controls.log.send_modify(|log| {
+            log.running -= 1;
+            log.panicked |= panics;
+            if log.stopped {
+                log.back_since_stop.insert(me);
+            }
+        });
+        if panics {
+            resume_unwind(Box::new("a bug in the routing library"));
+        }
+        metres(from, to)
+    }
+
+    fn unload(&self) {
+        let line = Location::caller();
+        self.0.log.send_modify(|log| {
+            log.unloads.push(Unload {
+                line,
+                at: log.now,
+                during_distance: log.running > 0,
+            });
+        });
+        self.0.unload_gate.pass();
+        self.0.log.send_modify(|log| log.unloaded = true);
+    }
+}
+
+impl Drop for FakeMap {
+    fn drop(&mut self) {
+        self.0.log.send_modify(|log| log.abandoned = true);
+    }
+}
+
+/// The way south is a detour, so that no two stops are equally far in both directions.
+pub fn metres(from: &Place, to: &Place) -> u32 {
+    let north = (to.latitude - from.latitude) * 111_000.0;
+    let east = (to.longitude - from.longitude) * 62_000.0;
+    (north.max(-2.0 * north) + east.abs()) as u32
+}

@@ -1,0 +1,194 @@
+//! The contract, judged on what a scene showed. Each rule takes the earlier ones for granted.
+
+use harness::threads::Whose;
+use harness::{Failure, Timeline, Verdict, ensure, take_panic};
+use support::roads::MatrixError;
+
+use crate::map::metres;
+use crate::mistakes::*;
+use crate::scene::{Return, STOP_AT, Seen, When};
+
+impl Seen {
+    pub fn judge(&self) -> Verdict {
+        self.leaves_the_caller_alone()?;
+        let rules = [Self::stops, Self::unloads_once_and_last, Self::returns];
+        let verdict = rules.iter().try_for_each(|rule| rule(self));
+        verdict.map_err(|failure| self.in_scene(failure))
+    }
+
+    pub fn leaves_the_caller_alone(&self) -> Verdict {
+        let log = self.log();
+        if let Some(call) = log
+            .distances
+            .iter()
+            .find(|one| one.thread == Whose::Runtime)
+        {
+            let message = "A distance was computed on the runtime's own thread.";
+            return Err(Failure::new(COMPUTES_ON_RUNTIME, message)
+                .at(call.line, "no other task can run during this"));
+        }
+        ensure!(
+            self.cancelled || !self.caller.is_cancelled(),
+            CALLER_TOKEN_CANCELLED,
+            "The caller never cancelled its token, yet it is cancelled now."
+        );
+        Ok(())
+    }
+
+    fn stops(&self) -> Verdict {
+        let (log, stops) = (self.log(), self.scene.stops.len());
+        let late: Vec<_> = log.distances.iter().filter(|one| one.after_stop).collect();
+        let forewarned = matches!(self.scene.stop, Some((_, When::BeforeTheCall)));
+        // Each thread may have passed its check just before the stop. A thread of the answer's own
+        // for every distance would always have that excuse, so there is a cap on them all.
+        let unexcused = (late.iter())
+            .find(|one| one.could_have_known || forewarned && one.thread == Whose::Pool)
+            .or(late.get(2 * stops));
+        let Some(call) = unexcused else {
+            return Ok(());
+        };
+        let count = late.len();
+        if log.distances.len() < stops * (stops - 1) {
+            let message =
+                format!("Your code stopped, but too late. Distances begun after that: {count}.");
+            return Err(Failure::new(CHECKS_TOO_RARELY, message)
+                .at(call.line, "nothing looks at the token right before this"));
+        }
+        let left_early = (self.returned.as_ref()).is_some_and(|end| self.left_a_thread(end));
+        let (mistake, opening) = match (self.cancelled, left_early) {
+            (true, true) => (THREAD_ABANDONED, "Your call returned, but its thread"),
+            (true, false) => (CANCELLATION_IGNORED, "Your code"),
+            (false, _) => (DROP_NOT_TOLD, "Its thread"),
+        };
+        let message = format!("{opening} went on through all {count} remaining distances.");
+        Err(Failure::new(mistake, message).at(call.line, "nothing stops the loop around this"))
+    }
+
+    pub fn unloads_once_and_last(&self) -> Verdict {
+        let log = self.log();
+        let Some(unload) = log.unloads.first() else {
+            let hangs = !log.returned && !self.dropped;
+            ensure!(!hangs, NEVER_RETURNS, "Your call never returned.");
+            return Err(Failure::new(CLEANUP_SKIPPED, "The map was never unloaded."));
+        };
+        let race = if unload.during_distance {
+            "The map was unloaded while a thread was in the middle of a distance."
+        } else if log.distances.iter().any(|call| call.after_unload) {
+            "The map was unloaded, and a distance was computed on it afterwards."
+        } else if let Some(again) = log.unloads.get(1) {
+            let failure = Failure::new(CLEANUP_REPEATED, "The map was unloaded twice.");
+            return Err(failure.at(again.line, "for the second time"));
+        } else {
+            return Ok(());
+        };
+        Err(Failure::new(CLEANUP_RACES_THREAD, race).at(unload.line, "unloaded here"))
+    }
+
+    fn left_a_thread(&self, end: &Return) -> bool {
+        end.distances_done < self.log().distances.len()
+    }
+
+    fn returns(&self) -> Verdict {
+        let Some(end) = &self.returned else {
+            ensure!(self.dropped, NEVER_RETURNS, "Your call never returned.");
+            return Ok(());
+        };
+        let panicked = self.log().panicked;
+        let Ok(outcome) = &end.outcome else {
+            // Any other panic is the runner's to report.
+            let own = panicked.then(take_panic).flatten();
+            return Err(own
+                .unwrap_or(Failure::unexplained("So did your call."))
+                .because(WRONG_OUTCOME));
+        };
+        ensure!(
+            !self.left_a_thread(end),
+            RETURNS_BEFORE_THREAD,
+            "Your call returned while its thread was still computing."
+        );
+        ensure!(
+            end.unloaded,
+            RETURNS_BEFORE_THREAD,
+            "Your call returned before the map was unloaded."
+        );
+        let error = match (panicked, self.cancelled) {
+            (true, _) => MatrixError::Panicked,
+            (false, true) => MatrixError::Cancelled,
+            (false, false) => return self.returns_the_matrix(outcome),
+        };
+        let got = match outcome {
+            Err(got) if *got == error => return Ok(()),
+            Err(got) => format!("`{got:?}`"),
+            Ok(_) => "a matrix".to_owned(),
+        };
+        let message = format!("Expected `{error:?}`, but your call returned {got}.");
+        Err(Failure::new(WRONG_OUTCOME, message))
+    }
+
+    fn returns_the_matrix(&self, outcome: &crate::Outcome) -> Verdict {
+        let stops = &self.scene.stops;
+        let matrix = outcome.as_ref().map_err(|error| {
+            let mistake = match error {
+                MatrixError::Cancelled => CHILD_CANCELLED_EARLY,
+                MatrixError::Panicked => WRONG_OUTCOME,
+            };
+            let message = format!("Nothing had gone wrong, yet your call returned `{error:?}`.");
+            Failure::new(mistake, message)
+        })?;
+        let (count, lengths) = (stops.len(), matrix.iter().map(Vec::len).collect::<Vec<_>>());
+        ensure!(
+            lengths == vec![count; count],
+            WRONG_MATRIX,
+            "Expected {count} rows of {count}, but the lengths of your rows are {lengths:?}."
+        );
+        for (row, from) in stops.iter().enumerate() {
+            for (column, to) in stops.iter().enumerate() {
+                let (got, expected) = (matrix[row][column], metres(from, to));
+                ensure!(
+                    got == expected,
+                    WRONG_MATRIX,
+                    "`matrix[{row}][{column}]` is {got}. The way from stop {row} to stop {column} \
+                     is {expected} m, and the way back {} m.",
+                    metres(to, from)
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn in_scene(&self, failure: Failure) -> Failure {
+        let (what, note) = match (self.cancelled, self.dropped) {
+            (true, true) => (
+                "The caller cancelled, and then dropped your future,",
+                "cancels, then drops",
+            ),
+            (true, false) => ("The caller cancelled", "cancels"),
+            (false, true) => ("Your future was dropped", "drops your future"),
+            (false, false) if self.log().panicked => return failure.when("A distance panicked."),
+            (false, false) => return failure,
+        };
+        let (index, rest) = match self.scene.stop {
+            Some((_, When::During(index, rest))) => (index, rest),
+            Some((_, When::Queued)) => {
+                return failure.when(format!("{what} while no thread of the pool was free."));
+            }
+            _ => return failure.when(format!("{what} before the call.")),
+        };
+        let (log, held) = (self.log(), format!("distance {}", index + 1));
+        let mut timeline = Timeline::new().row("caller", STOP_AT, note).row(
+            &held,
+            STOP_AT + rest,
+            "cannot be interrupted",
+        );
+        if log.distances.iter().any(|call| call.could_have_known) {
+            timeline = timeline.span("later ones", STOP_AT + rest, None, "for nobody");
+        }
+        if let Some(unload) = log.unloads.first().filter(|unload| unload.during_distance) {
+            timeline = timeline.row("map", unload.at, "unloaded");
+        }
+        if let Some(end) = self.returned.as_ref().filter(|end| end.at < log.now) {
+            timeline = timeline.row("your call", end.at, "returns");
+        }
+        (failure.when(format!("{what} during {held}."))).with_timeline(timeline)
+    }
+}
