@@ -20,6 +20,7 @@ const OF_THE_COURSE: &[&str] = &[
     ".vscode/settings.json",
     "COURSE.md",
     "LICENSE",
+    "checker/demo/adapter.rs",
     "checker/harness/cargo_test.rs",
     "docs/checker.md",
     "docs/demo.md",

@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
 use crate::fixture::sources::{RIGHT, answer, stub};
-use crate::fixture::{Fixture, Ran, checker_in, real_root, target_dir};
+use crate::fixture::{Fixture, Ran, checker_in};
 
 const ANSWER: &str = "../edition/exercises/first_wait/src/lib.rs";
 
@@ -15,18 +14,23 @@ fn export(course: &Fixture, options: &[&str]) -> Ran {
 }
 
 /// Every file under `dir`, by its path from there.
-fn files_in(dir: &Path) -> BTreeMap<String, String> {
-    let mut files = BTreeMap::new();
+pub fn names_in(dir: &Path) -> Vec<String> {
+    let mut names = Vec::new();
     for entry in fs::read_dir(dir).unwrap().map(Result::unwrap) {
         let name = entry.file_name().into_string().unwrap();
         if entry.path().is_dir() {
-            let inner = files_in(&entry.path()).into_iter();
-            files.extend(inner.map(|(path, text)| (format!("{name}/{path}"), text)));
+            let inner = names_in(&entry.path()).into_iter();
+            names.extend(inner.map(|path| format!("{name}/{path}")));
         } else {
-            files.insert(name, fs::read_to_string(entry.path()).unwrap());
+            names.push(name);
         }
     }
-    files
+    names
+}
+
+pub fn files_in(dir: &Path) -> BTreeMap<String, String> {
+    let read = |name: String| (name.clone(), fs::read_to_string(dir.join(name)).unwrap());
+    names_in(dir).into_iter().map(read).collect()
 }
 
 #[test]
@@ -181,42 +185,4 @@ fn a_link_to_what_is_left_out_becomes_text() {
         course.read("../edition/COURSE.md"),
         format!("{kept}, two (not in this edition).")
     );
-}
-
-fn real_edition(dir: &Path, only: &str) {
-    let mut export = checker_in(real_root());
-    Ran::of(export.args(["export", "--only", only]).arg(dir)).exits(0);
-}
-
-fn cargo_in(dir: &Path, arguments: &[&str]) -> Ran {
-    let mut cargo = Command::new(env!("CARGO"));
-    // Its crates have the names of this workspace's, and would replace them in a shared folder.
-    cargo.env("CARGO_TARGET_DIR", target_dir().join("edition"));
-    Ran::of(cargo.current_dir(dir).args(arguments).arg("--locked"))
-}
-
-#[test]
-fn the_real_editions_have_an_exact_lock_file_and_no_dead_link() {
-    for only in ["all", "ex1"] {
-        let dir = tempfile::tempdir().unwrap();
-        real_edition(dir.path(), only);
-        cargo_in(dir.path(), &["update", "--workspace"]).exits(0);
-        let pages = files_in(dir.path()).into_iter();
-        for (name, text) in pages.filter(|(name, _)| name.ends_with(".md")) {
-            let prose: String = text.split("```").step_by(2).collect();
-            for link in prose.split("](").skip(1) {
-                let target = link.split([')', '#']).next().unwrap();
-                let path = dir.path().join(&name).with_file_name(target);
-                assert!(target.contains("://") || path.exists(), "{name}: {target}");
-            }
-        }
-    }
-}
-
-#[test]
-#[ignore = "builds the whole course a second time"]
-fn the_real_edition_passes_its_own_tests() {
-    let dir = tempfile::tempdir().unwrap();
-    real_edition(dir.path(), "all");
-    cargo_in(dir.path(), &["test", "--workspace"]).exits(0);
 }

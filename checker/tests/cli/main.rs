@@ -16,6 +16,7 @@ mod installing;
 mod pack;
 mod progress;
 mod real_course;
+mod real_edition;
 mod reset;
 mod round_trip;
 mod solution;
