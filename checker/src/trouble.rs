@@ -13,6 +13,8 @@ const CAUSES: [(&[&str], &str); 6] = [
             "no space left on device",
             "not enough space on the disk",
             "quota exceeded",
+            // lld writes through a memory map, so a full disk reaches it as a bus error.
+            "ld terminated with signal 7",
         ],
         "The disk is full. Free some space and run this again. `cargo clean` frees what the course \
          has built; your answers and backups stay.",

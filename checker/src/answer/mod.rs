@@ -74,6 +74,12 @@ impl Answer {
             Ok(text) if text.trim_start_matches('\u{feff}').trim().is_empty() => {
                 Err(Unreadable::Absent(format!("{shown} is empty.")))
             }
+            Ok(text) if text.contains('\r') && !text.contains('\n') => {
+                Err(Unreadable::Unfit(format!(
+                    "{shown} ends its lines with CR alone, which Rust does not read. Save it again \
+                 with LF or CRLF."
+                )))
+            }
             Ok(text) => Ok(text),
         })
     }

@@ -63,6 +63,12 @@ fn a_file_that_is_not_utf8_or_is_huge_is_refused() {
 }
 
 #[test]
+fn lines_that_end_in_cr_alone_are_named() {
+    let ran = Fixture::shared().check(answer(RIGHT).replace('\n', "\r"), &[]);
+    ran.exits(1).says("Save it again with LF or CRLF");
+}
+
+#[test]
 fn a_changed_signature_is_explained() {
     for (from, to) in [
         ("fn wait", "fn pause"),

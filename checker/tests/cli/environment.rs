@@ -1,18 +1,10 @@
 //! Machines and terminals as students have them.
 
-use std::net::TcpListener;
-
 use tempfile::TempDir;
 use textwrap::core::display_width;
 
 use crate::fixture::sources::{RIGHT, answer, fresh_root};
-use crate::fixture::{EX1, Fixture, Ran};
-
-/// A local address at which nothing listens.
-fn closed_port() -> String {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    format!("http://{}", listener.local_addr().unwrap())
-}
+use crate::fixture::{EX1, Fixture, Ran, closed_port};
 
 /// For settings that would make cargo build the shared target folder again.
 fn check_ex1_apart(course: &Fixture, settings: &[(&str, &str)]) -> Ran {
@@ -25,6 +17,17 @@ fn check_ex1_apart(course: &Fixture, settings: &[(&str, &str)]) -> Ran {
 fn a_missing_linker_is_named() {
     let settings = [("RUSTFLAGS", "-Clinker=no-such-linker")];
     (check_ex1_apart(&Fixture::new(), &settings).exits(2)).says("Rust needs a linker. Install one");
+}
+
+#[test]
+#[ignore = "builds tokio and tonic a second time"]
+fn rustflags_and_a_new_target_folder_change_no_verdict() {
+    let course = Fixture::new();
+    let settings = [("RUSTFLAGS", "-D warnings --cfg tokio_unstable")];
+    course.write(EX1, fresh_root());
+    (check_ex1_apart(&course, &settings).exits(1)).says("fresh root context");
+    course.write(EX1, answer(RIGHT) + "fn never_used() {}");
+    check_ex1_apart(&course, &settings).exits(0);
 }
 
 #[test]

@@ -2,13 +2,21 @@
 
 use std::fs;
 
-use crate::fixture::{Ran, checker_in, real_root};
+use crate::fixture::{Ran, checker_in, closed_port, real_root};
 
 #[test]
 fn every_stub_right_answer_and_wrong_answer_gets_its_verdict() {
     Ran::of(checker_in(real_root()).arg("verify"))
         .exits(0)
         .says("ex1 ");
+}
+
+#[test]
+fn a_proxy_is_not_used_for_the_checks_own_servers() {
+    let mut command = checker_in(real_root());
+    command.envs(["HTTP_PROXY", "http_proxy"].map(|name| (name, closed_port())));
+    command.env_remove("NO_PROXY").env_remove("no_proxy");
+    Ran::of(command.args(["cron_job_ctx", "--solution"])).exits(0);
 }
 
 #[test]
