@@ -42,7 +42,7 @@ pub fn announce(next: Option<Progress>) -> String {
 /// That line, with the exercise's files and commands.
 pub fn go_to(next: Option<Progress>) -> String {
     let Some(current) = next else {
-        return announce(None);
+        return announce(None) + &text::labelled(&[("To hand in", command_line("pack"))]);
     };
     let (exercise, id) = (current.exercise, current.exercise.id());
     let mut commands = vec![

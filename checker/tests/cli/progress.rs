@@ -32,7 +32,11 @@ fn a_state_is_remembered_in_any_order_and_never_outlives_an_edit() {
     course.write("exercises/second_wait/src/inner.rs", answer(RIGHT));
     course.run(&[]).says("100/100 passed").says("Next: ex1");
     course.write(EX1, answer(RIGHT));
-    course.run(&["ex1"]).exits(0).says("Every exercise passes");
+    course
+        .run(&["ex1"])
+        .exits(0)
+        .says("Every exercise passes")
+        .says("checker pack");
 
     course.write("exercises/second_wait/src/inner.rs", answer("42"));
     course.run(&[]).says("second_wait 0/100 does not compile");
