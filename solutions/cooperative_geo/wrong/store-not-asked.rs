@@ -1,4 +1,4 @@
-//! Refuses a request whose header is malformed.
+//! Takes an id that is not ASCII for unknown, without asking.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,7 +9,6 @@ use support::{Context, ContextError, Place, PointStore, grpc_timeout};
 use tokio::time::sleep;
 use tonic::{Request, Response, Status};
 
-/// Returns the fixture after `delay`, unless `ctx` ends by then.
 pub async fn delayed_point(ctx: &Context, delay: Duration) -> Result<Point, Status> {
     tokio::select! {
         biased;
@@ -19,7 +18,6 @@ pub async fn delayed_point(ctx: &Context, delay: Duration) -> Result<Point, Stat
 }
 
 pub struct GeoService {
-    /// Ends when the service shuts down.
     pub root: Context,
     pub store: Arc<dyn PointStore>,
 }
@@ -35,9 +33,10 @@ impl Geo for GeoService {
             return Err(Status::invalid_argument("point_id is blank"));
         }
 
-        if request.metadata().contains_key("grpc-timeout") && time_limit(&request).is_none() {
-            return Err(Status::invalid_argument("bad grpc-timeout"));
+        if !id.is_ascii() {
+            return Err(Status::not_found("no such point"));
         }
+
         let (ctx, _guard) = match time_limit(&request) {
             Some(limit) => self.root.with_timeout(limit),
             None => self.root.with_cancel(),

@@ -7,6 +7,7 @@ use support::ContextError;
 pub const CANCELLATION_IGNORED: Mistake = Mistake("cancellation-ignored");
 pub const DEADLINE_IGNORED: Mistake = Mistake("deadline-ignored");
 pub const GIVES_UP_EARLY: Mistake = Mistake("gives-up-early");
+pub const MALFORMED_HEADER_REFUSED: Mistake = Mistake("malformed-header-refused");
 pub const ID_CHANGED: Mistake = Mistake("id-changed");
 pub const INPUT_NOT_VALIDATED: Mistake = Mistake("input-not-validated");
 pub const NOTICES_LATE: Mistake = Mistake("notices-late");

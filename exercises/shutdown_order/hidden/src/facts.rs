@@ -55,6 +55,15 @@ async fn ctrl_c_listens_from_its_first_poll_and_the_handler_stays() {
     assert!(Interrupt.is_handled());
 }
 
+#[test]
+fn an_underscore_leaves_a_guard_in_its_struct() {
+    let held = support::Context::background().with_cancel();
+    let _ = held.1;
+    assert_eq!(held.0.err(), None);
+    drop(held.1);
+    assert!(held.0.err().is_some());
+}
+
 /// The answer to the lesson's "what does this print?".
 #[tokio::test(start_paused = true)]
 async fn a_child_made_before_the_cancellation_ends_with_it() {

@@ -15,10 +15,10 @@ pub const REGION: &str = "geo-region";
 pub fn returns_what_is_due(played: &Played) -> Verdict {
     returns_on_time(played)?;
     match played.due().1 {
-        Some(reason) => names(played, reason),
+        Some(reason) => names(played, reason).map_err(|it| it.with_timeline(played.timeline())),
+        // It came on time and no ending played a part, so a picture would show nothing.
         None => passes_reply_on(played),
     }
-    .map_err(|failure| failure.with_timeline(played.timeline()))
 }
 
 fn names(played: &Played, reason: ContextError) -> Verdict {
@@ -42,12 +42,12 @@ fn passes_reply_on(played: &Played) -> Verdict {
     let (mistake, detail) = match (sent, got) {
         (Ok(sent), Ok(got)) if sent == got => return Ok(()),
         (Err(sent), Err(got)) if sent.code() == got.code() => {
-            if sent.message() != got.message() {
-                (ERROR_CHANGED, "")
-            } else if !has_extras_of(got, sent) {
-                (ERROR_CHANGED, ", without Geo's details or metadata")
-            } else {
-                return Ok(());
+            match (keeps_details(got, sent), keeps_metadata(got, sent)) {
+                (true, true) if sent.message() == got.message() => return Ok(()),
+                (true, true) => (ERROR_CHANGED, ""),
+                (true, false) => (ERROR_CHANGED, ", without Geo's metadata"),
+                (false, true) => (ERROR_CHANGED, ", without Geo's details"),
+                (false, false) => (ERROR_CHANGED, ", without Geo's details and metadata"),
             }
         }
         (Ok(_), Ok(_)) | (Err(_), Ok(_)) => (ERROR_CHANGED, ""),
@@ -62,6 +62,10 @@ fn passes_reply_on(played: &Played) -> Verdict {
     Err(Failure::new(mistake, message))
 }
 
-fn has_extras_of(got: &Status, sent: &Status) -> bool {
-    got.details() == sent.details() && got.metadata().get(REGION) == sent.metadata().get(REGION)
+fn keeps_details(got: &Status, sent: &Status) -> bool {
+    got.details() == sent.details()
+}
+
+fn keeps_metadata(got: &Status, sent: &Status) -> bool {
+    got.metadata().get(REGION) == sent.metadata().get(REGION)
 }

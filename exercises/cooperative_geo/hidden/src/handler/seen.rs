@@ -10,8 +10,8 @@ use super::scene::Lookup;
 use super::store::{Ask, FakeStore};
 use crate::life::{Given, explained};
 use crate::mistakes::{
-    NEVER_RETURNS, NOTICES_LATE, STORE_ASKED_AGAIN, STORE_NOT_ASKED, SUCCESS_AFTER_END,
-    WRONG_BUDGET, WRONG_STATUS, ignoring,
+    MALFORMED_HEADER_REFUSED, NEVER_RETURNS, NOTICES_LATE, STORE_ASKED_AGAIN, STORE_NOT_ASKED,
+    SUCCESS_AFTER_END, WRONG_BUDGET, WRONG_STATUS, ignoring,
 };
 use crate::reply::{Reply, describe, ensure_same_point, mismatch, same_kind};
 
@@ -144,7 +144,13 @@ impl Seen {
         let (id, returned) = (&self.lookup.id, describe(reply));
         let message =
             format!("`get_point` returned {returned} for {id:?} without asking the store.");
-        let failure = Failure::new(STORE_NOT_ASKED, message);
+        // An answer that skips the store under other headers too leads with that.
+        let malformed = self.lookup.header.is_some() && self.lookup.limit().is_none();
+        let mistake = match reply {
+            Err(_) if malformed => MALFORMED_HEADER_REFUSED,
+            _ => STORE_NOT_ASKED,
+        };
+        let failure = Failure::new(mistake, message);
         let expired = |made: &Context| made.err() == Some(ContextError::DeadlineExceeded);
         let cause = match reply {
             Err(Code::Cancelled) => self

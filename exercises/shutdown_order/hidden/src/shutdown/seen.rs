@@ -114,6 +114,7 @@ impl Seen {
         timeline = timeline.span("expected", due, due + scene.close_takes, "closes, returns");
         for close in self.calls.closes.iter().take(2) {
             let (to, note) = match close.end {
+                Some(CloseEnd::Finished(at)) if scene.close_fails => (Some(at), "fails"),
                 Some(CloseEnd::Finished(at)) => (Some(at), "done"),
                 Some(CloseEnd::Dropped(at)) => (Some(at), "dropped"),
                 None => (None, "not done"),
