@@ -98,6 +98,8 @@ enum Command {
         /// Only this exercise
         exercise: Option<String>,
     },
+    /// Break each reference in small ways, and list what the checks miss
+    Mutate(commands::mutate::MutateArgs),
     /// Put your answers into one zip to hand in
     Pack(commands::pack::PackArgs),
     /// Grade a class into a gradebook, feedback and a class page
@@ -160,6 +162,7 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Command::Verify { exercise } => {
             commands::verify::run(&course, exercise.as_deref(), cli.options)
         }
+        Command::Mutate(args) => commands::mutate::run(&course, &args, cli.options),
         Command::Pack(args) => commands::pack::run(&course, args, cli.options),
         Command::Grade(args) => commands::grade::run(&course, &args, cli.options),
         Command::Export(args) => commands::export::run(&course, args, cli.options),

@@ -22,6 +22,7 @@ mod edition;
 pub mod exercise;
 pub mod grade;
 pub mod judge;
+mod mutate;
 mod output;
 pub mod parallel;
 mod progress;

@@ -5,6 +5,7 @@ pub mod check;
 pub mod export;
 pub mod grade;
 pub mod hint;
+pub mod mutate;
 pub mod overview;
 pub mod pack;
 pub mod reset;

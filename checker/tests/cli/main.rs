@@ -13,6 +13,7 @@ mod grade;
 mod gradescope;
 mod hints;
 mod installing;
+mod mutate;
 mod pack;
 mod progress;
 mod real_course;
