@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use harness::threads::BusyPool;
 use harness::{Verdict, drop_at_every_await, ms, settle};
 
 use crate::Answer;
@@ -70,9 +71,11 @@ pub async fn unloads_wherever_dropped(answer: Answer) -> Verdict {
         let (seen, measuring) = scene.prepare(answer).await;
         let controls = seen.controls.clone();
         controls.unload_gate.open();
-        // Only once the future waits, or a quick thread would leave it no await to be dropped at.
+        // No work starts until the future waits, so that it has an await to be dropped at.
+        let busy = BusyPool::begin().await;
         tokio::spawn(async move {
             settle().await;
+            drop(busy);
             controls.distance_gate.open();
         });
         (seen, measuring)
@@ -81,7 +84,8 @@ pub async fn unloads_wherever_dropped(answer: Answer) -> Verdict {
         seen.dropped = true;
         seen.run_out().await;
         seen.leaves_the_caller_alone()?;
-        seen.unloads_once_and_last()?;
+        // Only the count: with the gates open, a race would show by luck alone.
+        seen.unloads_once()?;
         seen.tasks.ensure_none_leaked("the work was over").await
     };
     drop_at_every_await(ms(1000), begin, unloaded).await

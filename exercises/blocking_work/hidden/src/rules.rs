@@ -11,7 +11,12 @@ use crate::scene::{Return, STOP_AT, Seen, When};
 impl Seen {
     pub fn judge(&self) -> Verdict {
         self.leaves_the_caller_alone()?;
-        let rules = [Self::stops, Self::unloads_once_and_last, Self::returns];
+        let rules = [
+            Self::stops,
+            Self::unloads_last,
+            Self::unloads_once,
+            Self::returns,
+        ];
         let verdict = rules.iter().try_for_each(|rule| rule(self));
         verdict.map_err(|failure| self.in_scene(failure))
     }
@@ -64,24 +69,33 @@ impl Seen {
         Err(Failure::new(mistake, message).at(call.line, "nothing stops the loop around this"))
     }
 
-    pub fn unloads_once_and_last(&self) -> Verdict {
+    fn unloads_last(&self) -> Verdict {
         let log = self.log();
         let Some(unload) = log.unloads.first() else {
-            let hangs = !log.returned && !self.dropped;
-            ensure!(!hangs, NEVER_RETURNS, "Your call never returned.");
-            return Err(Failure::new(CLEANUP_SKIPPED, "The map was never unloaded."));
+            return Ok(());
         };
         let race = if unload.during_distance {
             "The map was unloaded while a thread was in the middle of a distance."
         } else if log.distances.iter().any(|call| call.after_unload) {
             "The map was unloaded, and a distance was computed on it afterwards."
-        } else if let Some(again) = log.unloads.get(1) {
-            let failure = Failure::new(CLEANUP_REPEATED, "The map was unloaded twice.");
-            return Err(failure.at(again.line, "for the second time"));
         } else {
             return Ok(());
         };
         Err(Failure::new(CLEANUP_RACES_THREAD, race).at(unload.line, "unloaded here"))
+    }
+
+    pub fn unloads_once(&self) -> Verdict {
+        let log = self.log();
+        let hangs = !log.returned && !self.dropped;
+        match &log.unloads[..] {
+            [_] => Ok(()),
+            [] if hangs => Err(Failure::new(NEVER_RETURNS, "Your call never returned.")),
+            [] => Err(Failure::new(CLEANUP_SKIPPED, "The map was never unloaded.")),
+            [_, again, ..] => Err(
+                Failure::new(CLEANUP_REPEATED, "The map was unloaded twice.")
+                    .at(again.line, "for the second time"),
+            ),
+        }
     }
 
     fn left_a_thread(&self, end: &Return) -> bool {
