@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use harness::{Call, Clock, Returned, TaskCount, Verdict, ms, settle};
+use harness::{Call, Clock, Returned, Verdict, ms, settle};
 use support::{HEARTBEAT_PERIOD, PumpReport};
 use tokio::sync::mpsc;
 use tokio::time::timeout_at;
@@ -27,8 +27,7 @@ pub struct Seen {
     pub released: bool,
     /// Slots of the channel that were reserved and not filled at the end of the scene.
     pub slots_held: usize,
-    /// Fails if the last event made the pump return, and a task of its own lived on.
-    pub tidy: Verdict,
+
     pub until: Duration,
 }
 
@@ -50,11 +49,8 @@ impl Receiver {
     /// an answer may send one again and again.
     async fn play_until(&mut self, time: Duration, most: usize) {
         let limit = self.clock.instant(time);
-        loop {
+        while self.is_taking && self.taken.len() <= most {
             settle().await;
-            if !self.is_taking || self.taken.len() > most {
-                return self.clock.play_until(time).await;
-            }
             if self.take_one() {
                 continue;
             }
@@ -63,15 +59,15 @@ impl Receiver {
             }
             match timeout_at(limit, self.channel.recv()).await {
                 Ok(Some(frame)) => self.taken.push((self.clock.now(), frame)),
-                Ok(None) => return self.clock.play_until(time).await,
+                Ok(None) => break,
                 Err(_) => {}
             }
         }
+        self.clock.play_until(time).await;
     }
 }
 
 pub async fn play(answer: Answer, script: Script) -> Verdict<Seen> {
-    let tasks = TaskCount::now().await;
     let clock = Clock::start();
     let (socket, stop) = (Socket::default(), CancellationToken::new());
     socket.change(|wire| wire.most_per_read = script.most_per_read);
@@ -105,14 +101,11 @@ pub async fn play(answer: Answer, script: Script) -> Verdict<Seen> {
         receiver.play_until(*time, most).await;
         apply(event, &mut receiver);
     }
-    settle().await;
-    let tidy = if call.has_ended() {
-        tasks.ensure_none_leaked("your pump had returned").await
-    } else {
-        Ok(())
-    };
+    receiver.play_until(clock.now(), most).await;
     let until = clock.now() + AFTERMATH;
-    receiver.play_until(until, most).await;
+    if !call.has_ended() {
+        receiver.play_until(until, most).await;
+    }
 
     let returned = call.returned_by(until).await?;
     let released = socket.is_released();
@@ -131,7 +124,7 @@ pub async fn play(answer: Answer, script: Script) -> Verdict<Seen> {
         returned,
         released,
         slots_held,
-        tidy,
+
         until,
     })
 }

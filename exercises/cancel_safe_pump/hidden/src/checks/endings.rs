@@ -137,7 +137,11 @@ pub async fn disconnects(answer: Answer) -> Verdict {
 pub async fn loses_receiver(answer: Answer) -> Verdict {
     let silent = one_frame("The receiver went while the vehicle was silent.");
     let halfway = one_frame("The receiver went in the middle of frame 2.").half_frame(ms(400), 9);
-    let full = backlog("The receiver went while the channel was full.", 3);
+    let full = (Script::new("The receiver went while the channel was full.").congested()).frames(
+        Duration::ZERO,
+        4,
+        SEND_NOT_CANCEL_SAFE,
+    );
     // Both `closed` and a waiting send learn of it, and a fair `select!` takes either path.
     let races = iter::repeat_n((full, RECEIVER_IGNORED), ROUNDS);
     let calm = [(silent, RECEIVER_IGNORED), (halfway, READ_BLOCKS_LOOP)];

@@ -71,11 +71,11 @@ pub async fn leaves_no_task(answer: Answer) -> Verdict {
             RECEIVER_IGNORED,
         ),
     ] {
-        let at = later();
+        let (tasks, at) = (TaskCount::now().await, later());
         let script = Script::new("The vehicle sent nothing.").at(at, event);
         let seen = play(answer, script).await?;
         seen.ensure_ends(end, at, if_late)?;
-        seen.tidy?;
+        tasks.ensure_none_leaked("your pump had returned").await?;
     }
 
     // With nothing to send, and with more than the channel takes.
