@@ -1,0 +1,39 @@
+//! The contract, as rules about what was seen in a scene.
+
+mod ending;
+mod schedule;
+
+use harness::{Failure, Mistake, Timeline, show};
+
+use crate::job::End;
+use crate::scene::Seen;
+
+impl Seen {
+    /// A failure that begins by setting the scene.
+    pub fn failure(&self, mistake: Mistake, message: impl Into<String>) -> Failure {
+        self.in_scene(Failure::new(mistake, message))
+    }
+
+    pub fn in_scene(&self, failure: Failure) -> Failure {
+        let failure = failure.when(&self.scene.story);
+        match self.scene.period.as_secs() {
+            0..3600 => failure.when(format!("The period was {}.", show(self.scene.period))),
+            _ => failure,
+        }
+    }
+
+    /// Rows for the runs with these indexes, as far as there are such runs.
+    fn timeline(&self, indexes: impl IntoIterator<Item = usize>) -> Timeline {
+        let runs = (indexes.into_iter()).filter_map(|index| Some((index, self.runs.get(index)?)));
+        runs.fold(Timeline::new(), |timeline, (index, run)| {
+            let note = match run.end {
+                Some((_, End::Finished)) => "ends",
+                Some((_, End::Panicked)) => "panics",
+                Some((_, End::Dropped)) => "dropped",
+                None => "running",
+            };
+            let label = format!("run {}", index + 1);
+            timeline.span(&label, run.start, run.end.map(|(at, _)| at), note)
+        })
+    }
+}

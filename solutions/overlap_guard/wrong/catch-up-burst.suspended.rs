@@ -1,0 +1,34 @@
+//! Ticks are skipped after a slow run, but not after a late wake-up.
+
+use std::panic::AssertUnwindSafe;
+use std::time::Duration;
+
+use futures::FutureExt;
+use tokio::time::{Instant, interval};
+use tokio_util::sync::CancellationToken;
+
+pub async fn run_every<F, Fut>(period: Duration, stop: CancellationToken, mut job: F)
+where
+    F: FnMut() -> Fut + Send + 'static,
+    Fut: Future<Output = ()> + Send + 'static,
+{
+    let mut free_since = Instant::now();
+    let mut ticks = interval(period.max(Duration::from_millis(1)));
+    loop {
+        let due = tokio::select! {
+            biased;
+            () = stop.cancelled() => return,
+            due = ticks.tick() => due,
+        };
+        if due < free_since {
+            tracing::warn!("skipped a tick");
+            continue;
+        }
+        let began = Instant::now();
+        let outcome = AssertUnwindSafe(async { job().await }).catch_unwind().await;
+        if outcome.is_err() {
+            tracing::error!("the job panicked");
+        }
+        free_since = due + began.elapsed();
+    }
+}
