@@ -1,4 +1,4 @@
-//! The Geo service's messages, client and server.
+//! The messages, clients and servers of the `Geo` and `Routes` services.
 //!
 //! The code is generated from `geo.proto` and committed, so that nobody needs protoc and no first
 //! build waits for a generator. After a change to `geo.proto`, run
