@@ -33,6 +33,8 @@ enum Reply {
 #[tokio::main]
 async fn main() -> anyhow::Result<()> {
     use Reply::{Silence, Status};
+    // A short note for a `todo!()`, in place of a backtrace.
+    std::panic::set_hook(Box::new(|panic| println!("  {panic}")));
     let client = Client::builder().no_proxy().build()?;
     println!("{POLICY:#?}");
     let shutdown = Some(Duration::from_millis(450));
