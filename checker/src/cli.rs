@@ -93,6 +93,8 @@ enum Command {
     Solution(commands::solution::SolutionArgs),
     /// Start an exercise again; your work goes to a backup first
     Reset(commands::reset::ResetArgs),
+    /// Run the whole service on your answers, and play a tour
+    Demo(commands::demo::DemoArgs),
     /// Prove the course: right answers pass, wrong ones name their mistake
     Verify {
         /// Only this exercise
@@ -163,6 +165,7 @@ fn dispatch(cli: Cli) -> Result<Exit> {
             commands::verify::run(&course, exercise.as_deref(), cli.options)
         }
         Command::Mutate(args) => commands::mutate::run(&course, &args, cli.options),
+        Command::Demo(args) => commands::demo::run(&course, &args, cli.options),
         Command::Pack(args) => commands::pack::run(&course, args, cli.options),
         Command::Grade(args) => commands::grade::run(&course, &args, cli.options),
         Command::Export(args) => commands::export::run(&course, args, cli.options),

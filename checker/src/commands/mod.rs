@@ -2,6 +2,7 @@
 
 pub mod autograde;
 pub mod check;
+pub mod demo;
 pub mod export;
 pub mod grade;
 pub mod hint;

@@ -12,6 +12,7 @@ mod diagnostics;
 mod paths;
 mod rustc;
 mod stamp;
+mod system;
 mod toolkit;
 mod workbench;
 
@@ -24,6 +25,7 @@ use anyhow::Result;
 pub use cargo::tool;
 pub use diagnostics::{CompileError, Diagnostic};
 pub use paths::SourceMap;
+pub use system::System;
 pub use toolkit::Toolkit;
 pub use workbench::Workbench;
 

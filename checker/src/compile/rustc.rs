@@ -97,6 +97,15 @@ pub fn run(mut command: Command, input: &str) -> Result<Compiled> {
     Ok(compiled)
 }
 
+impl Compiled {
+    /// All that rustc said, as it wrote it.
+    pub fn rendered(&self) -> String {
+        let messages = self.messages.iter();
+        let messages = messages.filter_map(|message| message.rendered.as_deref());
+        messages.chain([&*self.other_output]).collect()
+    }
+}
+
 impl Message {
     /// Its spans and those of its notes, each followed by the macro calls that it came from.
     pub fn all_spans(&self) -> impl Iterator<Item = &Span> {

@@ -46,10 +46,34 @@ pub struct Toolkit {
     outputs: Vec<Stamp>,
 }
 
+/// What a toolkit is made from.
+pub(super) struct Recipe {
+    /// Its folder in the cache.
+    pub name: String,
+    pub package: String,
+    /// Completes "Building …".
+    pub what: String,
+    /// Those of the package's dependencies that an answer may use.
+    pub crates: Vec<String>,
+    /// The file that says all this.
+    pub manifest: PathBuf,
+}
+
 impl Toolkit {
     /// The toolkit of `exercise`, built first if anything that went into it has changed.
     pub fn of(course: &Course, exercise: &Exercise) -> Result<Self> {
-        let dir = course.cache_dir().join(&exercise.name);
+        let recipe = Recipe {
+            name: exercise.name.clone(),
+            package: exercise.checks_package(),
+            what: format!("the checks of {}", exercise.id()),
+            crates: exercise.crates.clone(),
+            manifest: exercise.manifest(),
+        };
+        Self::from_recipe(course, &recipe)
+    }
+
+    pub(super) fn from_recipe(course: &Course, recipe: &Recipe) -> Result<Self> {
+        let dir = course.cache_dir().join(&recipe.name);
         let cannot_write = || format!("cannot write to {}", dir.display());
         fs::create_dir_all(&dir).with_context(cannot_write)?;
         let lock = File::create(dir.join("toolkit.lock")).with_context(cannot_write)?;
@@ -61,7 +85,7 @@ impl Toolkit {
             Some(toolkit) if Self::is_current(&toolkit) => Ok(toolkit),
             earlier => {
                 let began = SystemTime::now();
-                let mut toolkit = Self::build(course, exercise, &dir, earlier)?;
+                let mut toolkit = Self::build(course, recipe, &dir, earlier)?;
                 // A file saved during the build may have missed it, so cargo is asked next time.
                 if toolkit
                     .inputs
@@ -85,29 +109,21 @@ impl Toolkit {
                 .all(Stamp::is_current)
     }
 
-    fn build(
-        course: &Course,
-        exercise: &Exercise,
-        dir: &Path,
-        earlier: Option<Self>,
-    ) -> Result<Self> {
-        let package = exercise.checks_package();
-        let heading = format!(
-            "Building the checks of {}. This happens once.",
-            exercise.id()
-        );
-        let built = cargo::build(course, &package, &heading)?;
+    fn build(course: &Course, recipe: &Recipe, dir: &Path, earlier: Option<Self>) -> Result<Self> {
+        let package = &recipe.package;
+        let heading = format!("Building {}. This happens once.", recipe.what);
+        let built = cargo::build(course, package, &heading)?;
         let library = |name: &String| {
             let rlib = built.libraries.get(name).cloned();
             rlib.with_context(|| format!("{package} does not depend on `{name}`"))
         };
-        let offered = (exercise.crates.iter()).map(|name| Ok((name.clone(), library(name)?)));
+        let offered = (recipe.crates.iter()).map(|name| Ok((name.clone(), library(name)?)));
         let folders = built.libraries.values().filter_map(|rlib| rlib.parent());
         let (rustc, std_dir) = locate_compiler(course)?;
-        let checks = library(&package)?;
+        let checks = library(package)?;
 
         let mut inputs = configuration_files(course);
-        inputs.extend([exercise.manifest(), rustc.clone()]);
+        inputs.extend([recipe.manifest.clone(), rustc.clone()]);
         inputs.extend(built.inputs.iter().cloned());
         let mut toolkit = Self {
             rustc,
@@ -159,14 +175,10 @@ impl Toolkit {
         command.arg("-Clink-arg=-Wl,-Bsymbolic");
         command.arg("-o").arg(shared).arg("-");
         let linked = rustc::run(command, "pub use inner::*;")?;
-        let errors = linked
-            .messages
-            .iter()
-            .filter_map(|error| error.rendered.as_deref());
         ensure!(
             linked.succeeded,
             "cannot link the checks:\n{}",
-            errors.collect::<String>()
+            linked.rendered()
         );
         Ok(())
     }
@@ -222,8 +234,12 @@ impl Toolkit {
 
     /// Flags that link a program with the checks.
     pub(super) fn link_flags(&self) -> Vec<OsString> {
-        let (name, library) = &self.checks;
-        let mut flags = Vec::from(extern_flag(name, library));
+        self.link_flags_as(&self.checks.0)
+    }
+
+    /// The same, for a program that knows the library as `name`.
+    pub(super) fn link_flags_as(&self, name: &str) -> Vec<OsString> {
+        let mut flags = Vec::from(extern_flag(name, &self.checks.1));
         if let Some(dir) = self.loader_path.first() {
             flags.extend(["-Cprefer-dynamic".into(), joined("-Ldependency=", dir)]);
         }

@@ -15,7 +15,7 @@ pub struct Workbench {
     dir: PathBuf,
     /// Set for someone else's answer.
     cell: Option<Cell>,
-    _lock: File,
+    lock: File,
 }
 
 impl Workbench {
@@ -23,12 +23,12 @@ impl Workbench {
     ///
     /// Benches are reused, not temporary, so that an interrupted run leaves nothing to pile up.
     pub fn take(course: &Course, exercise: &Exercise) -> Result<Self> {
-        Self::first_free(course, exercise, "bench")
+        Self::first_free(course, &exercise.name, "bench")
     }
 
     /// Takes a bench with nothing on it from any other answer, whose processes stay in `cell`.
     pub fn confined(course: &Course, exercise: &Exercise, cell: Cell) -> Result<Self> {
-        let mut bench = Self::first_free(course, exercise, "cell")?;
+        let mut bench = Self::first_free(course, &exercise.name, "cell")?;
         let emptied = fs::remove_dir_all(&bench.dir)
             .and_then(|()| fs::create_dir_all(bench.dir.join(SCRATCH)));
         emptied.with_context(|| format!("cannot empty {}", bench.dir.display()))?;
@@ -40,10 +40,10 @@ impl Workbench {
         Ok(bench)
     }
 
-    fn first_free(course: &Course, exercise: &Exercise, kind: &str) -> Result<Self> {
+    pub(super) fn first_free(course: &Course, owner: &str, kind: &str) -> Result<Self> {
         let mut number = 0;
         loop {
-            let dir = (course.cache_dir().join(&exercise.name)).join(format!("{kind}-{number}"));
+            let dir = (course.cache_dir().join(owner)).join(format!("{kind}-{number}"));
             let cannot_write = || format!("cannot write to {}", dir.display());
             fs::create_dir_all(&dir).with_context(cannot_write)?;
             let lock = File::create(dir.with_extension("lock")).with_context(cannot_write)?;
@@ -52,13 +52,18 @@ impl Workbench {
                     return Ok(Self {
                         dir,
                         cell: None,
-                        _lock: lock,
+                        lock,
                     });
                 }
                 Err(TryLockError::WouldBlock) => number += 1,
                 Err(TryLockError::Error(error)) => return Err(error).with_context(cannot_write),
             }
         }
+    }
+
+    /// The bench stays taken for as long as this file is open, in any process.
+    pub(super) fn into_lock(self) -> File {
+        self.lock
     }
 
     pub fn dir(&self) -> &Path {

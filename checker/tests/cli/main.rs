@@ -6,6 +6,7 @@ mod checking;
 mod ci;
 mod compile_errors;
 mod compile_help;
+mod demo;
 mod environment;
 mod export;
 mod fixture;

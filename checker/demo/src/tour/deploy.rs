@@ -1,0 +1,98 @@
+//! Two scenes in which one planner takes over from another in the middle of a sync.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+
+use super::{Stage, in_ms, side_by_side};
+use crate::Process;
+use crate::cli::say;
+
+const DATABASE: &str = "catalogue.db";
+const BATCHES: u64 = 5;
+const STALLED: u64 = 3;
+const TARGET: Duration = Duration::from_secs(3);
+
+async fn syncing_planner(stage: &Stage, more: &[&str]) -> Result<Process> {
+    let options = ["--cron", "* * * * * *", "--batches", &BATCHES.to_string()];
+    Ok(stage.planner(DATABASE, &[&options, more].concat()).await?.0)
+}
+
+pub async fn stop_in_mid_batch(stage: &Stage) -> Result<Process> {
+    let mut planner = syncing_planner(stage, &["--stall-every", &STALLED.to_string()]).await?;
+    planner.wait_for("and stalls").await?;
+    say(format!(
+        "   The API has stalled on batch {STALLED} of {BATCHES}. The planner's log:"
+    ));
+    let sent = Instant::now();
+    planner.terminate().await?;
+    let status = planner.ended().await?;
+    let took = sent.elapsed();
+    for line in planner
+        .log()
+        .iter()
+        .skip_while(|line| !line.contains("and stalls"))
+    {
+        say(format!("   {line}"));
+    }
+    say(format!(
+        "   The process was gone {} ms after the signal.",
+        took.as_millis()
+    ));
+
+    ensure!(status.success(), "the shutdown was not clean ({status}).");
+    ensure!(
+        planner.find("outcome=Cancelled").is_some(),
+        "the sync had to end with `Cancelled`."
+    );
+    // How long a busy disk takes to flush is not the answers' doing.
+    let flushing = planner
+        .wait_for("closed the store")
+        .await?
+        .number("took_ms");
+    let flushing = Duration::from_millis(flushing.unwrap_or_default());
+    ensure!(
+        took <= TARGET + flushing,
+        "the shutdown took more than {TARGET:?}."
+    );
+    Ok(planner)
+}
+
+pub async fn resume(stage: &Stage, old: &Process) -> Result<()> {
+    let mut new = syncing_planner(stage, &[]).await?;
+    new.wait_for("sync ended").await?;
+    new.terminate().await?;
+    let status = new.ended().await?;
+
+    let both = [old, &new];
+    let listed = |event| both.map(|planner| format!("{:?}", batches(planner, event)));
+    let timed = |event| {
+        both.map(|planner| {
+            planner
+                .find(event)
+                .map_or_else(String::new, |line| in_ms(line, "took_ms"))
+        })
+    };
+    side_by_side("", ["old process", "new process"]);
+    side_by_side("asked the API for", listed("the API is asked"));
+    side_by_side("checkpoints", listed("checkpoint moved"));
+    side_by_side("synced for", timed("sync ended"));
+    side_by_side("shut down in", timed("shutdown ended"));
+
+    let rest = Vec::from_iter(STALLED..=BATCHES);
+    for event in ["the API is asked", "INFO saved", "checkpoint moved"] {
+        ensure!(
+            batches(&new, event) == rest,
+            "the new process had to sync just {rest:?}."
+        );
+    }
+    ensure!(status.success(), "its shutdown was not clean ({status}).");
+    say("   No batch was lost, and only the interrupted one was asked for twice.");
+    Ok(())
+}
+
+/// The batches for which `planner` logged `event`, in order.
+fn batches(planner: &Process, event: &str) -> Vec<u64> {
+    let lines = planner.log().iter().filter(|line| line.contains(event));
+    lines.filter_map(|line| line.number("batch")).collect()
+}

@@ -1,0 +1,179 @@
+//! Four scenes in which one request crosses both processes.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use reqwest::RequestBuilder;
+use serde_json::{Value, json};
+use tokio::time::timeout;
+
+use super::{Stage, in_ms, side_by_side};
+use crate::cli::say;
+use crate::planner::BUDGET_HEADER;
+use crate::process::PATIENCE;
+use crate::{Line, Process, local_client};
+
+/// In milliseconds, a limit that is not meant to be reached.
+const AMPLE: u64 = 60_000;
+/// On a busy machine a short budget can be gone before Geo is reached. Then it is tried longer.
+const SHORT_BUDGETS: [u64; 4] = [120, 600, 3000, 12_000];
+const SIGN_OF_LIFE: Duration = Duration::from_secs(2);
+
+/// A planner that serves one request.
+struct Lookup {
+    planner: Process,
+    point: String,
+}
+
+/// What both processes logged about it.
+struct Record {
+    planner: Line,
+    geo_began: Line,
+    geo_ended: Line,
+}
+
+impl Lookup {
+    async fn prepare(
+        stage: &Stage,
+        point: &str,
+        budget: u64,
+        limit: u64,
+    ) -> Result<(Self, RequestBuilder)> {
+        let (planner, url) = stage
+            .planner("lookups.db", &["--geo-limit-ms", &limit.to_string()])
+            .await?;
+        say(format!(
+            "   GET /points/{point} with a budget of {budget} ms. The planner allows Geo {limit} ms."
+        ));
+        let request = local_client().get(format!("{url}/points/{point}"));
+        let request = request.header(BUDGET_HEADER, budget).timeout(PATIENCE);
+        Ok((
+            Self {
+                planner,
+                point: point.to_owned(),
+            },
+            request,
+        ))
+    }
+
+    async fn in_geo(&self, stage: &mut Stage, event: &str) -> Result<Line> {
+        stage
+            .geo
+            .wait_for(&format!("query {event} point={:?}", self.point))
+            .await
+    }
+
+    /// Sends `request` and returns the reply's body, or the planner's last words.
+    async fn answer_to(&mut self, request: RequestBuilder) -> Result<Vec<u8>> {
+        match async { request.send().await?.bytes().await }.await {
+            Ok(body) => Ok(body.into()),
+            Err(error) => {
+                self.planner.kill()?;
+                self.planner.ended().await?;
+                bail!(
+                    "the request got no reply ({error}). {}",
+                    self.planner.last_words()
+                )
+            }
+        }
+    }
+
+    async fn show(mut self, stage: &mut Stage) -> Result<Record> {
+        let record = Record {
+            planner: self.planner.wait_for("request ended").await?,
+            geo_began: self.in_geo(stage, "began").await?,
+            geo_ended: self.in_geo(stage, "ended").await?,
+        };
+        let ends = [&record.planner, &record.geo_ended];
+        side_by_side("", ["Route Planner", "Geo"]);
+        side_by_side(
+            "budget",
+            [&record.planner, &record.geo_began].map(|line| in_ms(line, "budget_ms")),
+        );
+        side_by_side("worked for", ends.map(|line| in_ms(line, "took_ms")));
+        side_by_side("ended with", ends.map(outcome));
+        Ok(record)
+    }
+}
+
+fn outcome(line: &Line) -> &str {
+    line.field("outcome").unwrap_or_default()
+}
+
+pub async fn plain(stage: &mut Stage) -> Result<()> {
+    let (mut lookup, request) = Lookup::prepare(stage, "depot-7", AMPLE, AMPLE / 2).await?;
+    let reply: Value = serde_json::from_slice(&lookup.answer_to(request).await?)?;
+    let depot = json!({ "id": "depot-7", "latitude": 55.75, "longitude": 37.62 });
+    ensure!(reply == depot, "the reply was {reply}, not {depot}.");
+    lookup.show(stage).await?;
+    say(format!("   {reply}"));
+    Ok(())
+}
+
+pub async fn parent_wins(stage: &mut Stage) -> Result<()> {
+    runs_out_of_time(stage, "slow-parent", |short| (short, short * 5)).await?;
+    say("   Geo was told what was left of the request's budget, and stopped with it.");
+    Ok(())
+}
+
+pub async fn limit_wins(stage: &mut Stage) -> Result<()> {
+    runs_out_of_time(stage, "slow-limit", |short| (AMPLE, short)).await?;
+    say("   The call ended at the planner's own limit, and the request kept the rest of its time.");
+    Ok(())
+}
+
+/// `limits` gives the request's budget and the planner's limit, one of which is the short one.
+async fn runs_out_of_time(
+    stage: &mut Stage,
+    point: &str,
+    limits: fn(u64) -> (u64, u64),
+) -> Result<()> {
+    for short in SHORT_BUDGETS {
+        let (budget, limit) = limits(short);
+        let (mut lookup, request) =
+            Lookup::prepare(stage, &format!("{point}-{short}"), budget, limit).await?;
+        lookup.answer_to(request).await?;
+        if timeout(SIGN_OF_LIFE, lookup.in_geo(stage, "began"))
+            .await
+            .is_err()
+        {
+            say("   It ended before it reached Geo. Once more, with more time.");
+            continue;
+        }
+        let record = lookup.show(stage).await?;
+        let in_geo = record
+            .geo_began
+            .number("budget_ms")
+            .context("Geo's query had no deadline.")?;
+        ensure!(
+            in_geo <= short,
+            "Geo's query had {in_geo} ms, and at most {short} ms were left."
+        );
+        ensure!(
+            outcome(&record.geo_ended) != "Ok",
+            "Geo worked on to the end, for nobody."
+        );
+        ensure!(
+            outcome(&record.planner) == "504",
+            "the planner had to answer 504."
+        );
+        return Ok(());
+    }
+    bail!("no request reached Geo's store.")
+}
+
+pub async fn hang_up(stage: &mut Stage) -> Result<()> {
+    let (lookup, request) = Lookup::prepare(stage, "slow-hang-up", AMPLE, AMPLE / 2).await?;
+    // Losing the race drops the request, which closes its connection.
+    tokio::select! {
+        reply = request.send() => bail!("the planner answered {} without waiting for Geo.", reply?.status()),
+        began = lookup.in_geo(stage, "began") => began?,
+    };
+    let record = lookup.show(stage).await?;
+    ensure!(
+        outcome(&record.geo_ended) == "Cancelled",
+        "Geo's query had to be cancelled."
+    );
+    say("   The client left as the query began, and that ended the work in both processes.");
+    Ok(())
+}
