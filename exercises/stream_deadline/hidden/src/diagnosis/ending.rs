@@ -12,6 +12,9 @@ use crate::mistakes::*;
 use crate::plan::{Ending, Phase};
 use crate::stage::Trace;
 
+/// An answer that polls the clock is late by less than this, and one with the wrong budget by more.
+const POLLING_LAG: Duration = Duration::from_millis(100);
+
 pub fn ensure_right(trace: &Trace) -> Verdict {
     let plan = &trace.plan;
     let mistake = match (&plan.ending, &trace.end) {
@@ -109,7 +112,7 @@ fn too_late(trace: &Trace, at: Duration, code: Code) -> Mistake {
         _ if next_point.is_some_and(|(pause, _)| at == last_point + *pause) => NOTICES_LATE,
         _ if counted_from(script.slot_free_at) => STALE_BUDGET,
         _ if counted_from(plan.head_at) || counted_from(last_point) => TIMER_RESTARTS,
-        Code::DeadlineExceeded if at - plan.end_at < script.reserve => NOTICES_LATE,
+        Code::DeadlineExceeded if at - plan.end_at <= POLLING_LAG => NOTICES_LATE,
         Code::DeadlineExceeded => WRONG_BUDGET,
         _ => STREAM_UNLIMITED,
     }
