@@ -21,6 +21,8 @@ fn unzip(file: &Path, dir: &Path) {
 
 /// The image that `setup.sh` would make, with this machine's toolchain and this checker in it.
 struct Container {
+    /// Dropping it removes what the checker built for it.
+    _edition: Fixture,
     course: Fixture,
     top: PathBuf,
     installed: PathBuf,
@@ -44,6 +46,7 @@ impl Container {
         let mut bash = Command::new("bash");
         Ran::of(bash.args(["-c", copy]).current_dir(&installed)).exits(0);
         Self {
+            _edition: course.beside("installed/course"),
             top: top.canonicalize().unwrap(),
             installed,
             course,

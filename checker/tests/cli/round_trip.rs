@@ -1,7 +1,5 @@
 //! From the instructor's copy to a student and back.
 
-use std::fs;
-
 use crate::fixture::sources::{DEAF, RIGHT, answer};
 use crate::fixture::{Fixture, Ran};
 
@@ -9,6 +7,7 @@ use crate::fixture::{Fixture, Ran};
 fn an_edition_that_is_solved_packed_and_graded_gives_the_scores_that_the_student_saw() {
     let course = Fixture::with("course", &["trip_a", "trip_b", "trip_c", "trip_d"]);
     course.run(&["export", "../student"]).exits(0);
+    let student = course.beside("student");
     let in_modules = "mod steps;\npub use steps::wait;\n";
     for (file, source) in [
         ("trip_a/src/lib.rs", format!("\u{feff}{in_modules}")),
@@ -16,22 +15,18 @@ fn an_edition_that_is_solved_packed_and_graded_gives_the_scores_that_the_student
         ("trip_b/src/lib.rs", answer(DEAF).replace('\n', "\r\n")),
         ("trip_c/src/lib.rs", answer("7")),
     ] {
-        course.write(&format!("../student/exercises/{file}"), source);
+        student.write(&format!("exercises/{file}"), source);
     }
-    let as_student = |arguments| {
-        let mut command = course.command(arguments);
-        Ran::of(command.current_dir(course.path("../student")))
-    };
-    let seen = as_student(&["all", "--format", "json"]).exits(1).json();
+    let seen = student.run(&["all", "--format", "json"]).exits(1).json();
     let seen = seen["exercises"].as_array().unwrap().iter();
     let seen: Vec<_> = seen.map(|report| report["score"].to_string()).collect();
     assert_eq!(seen, ["100", "50", "0", "0"]);
 
-    as_student(&["pack", "../class/student-01.zip"]).exits(0);
+    student.run(&["pack", "../class/student-01.zip"]).exits(0);
     // Confinement has tests of its own, and not every machine allows it.
     let grade = ["grade", "../class", "--out", "../out", "--unconfined"];
     Ran::of(course.command(&grade).args(["--seed", "99"])).exits(0);
-    let gradebook = fs::read_to_string(course.path("../out/grades.csv")).unwrap();
+    let gradebook = course.read("../out/grades.csv");
     let row = format!("\nstudent-01,{},150,", seen.join(","));
     assert!(gradebook.contains(&row), "{gradebook}");
 }
