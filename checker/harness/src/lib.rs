@@ -13,7 +13,7 @@
 //! | trace a context to its root | [`lineage`] |
 //! | vary ids and durations | [`random`] |
 //! | read what it logged, or why it panicked | [`logs`], [`take_panic`] |
-//! | give it real peers | [`grpc`], `http` |
+//! | give it real peers | [`grpc`], and the crate `harness_http` |
 //! | send it real signals | [`signals`] |
 //!
 //! Panics, `todo!()`, spins, blocked threads and leftover processes are noticed for every check.
@@ -24,8 +24,6 @@ mod clock;
 mod drop_sweep;
 mod failure;
 pub mod grpc;
-#[cfg(feature = "http")]
-pub mod http;
 pub mod lineage;
 pub mod logs;
 pub mod mistakes;

@@ -2,6 +2,12 @@
 
 use std::fs;
 
+use std::collections::HashMap;
+use std::process::Command;
+
+use checker::course::Course;
+use checker::exercise::Exercise;
+
 use crate::fixture::{Ran, checker_in, closed_port, real_root};
 
 #[test]
@@ -36,4 +42,31 @@ fn the_readme_shows_a_true_diagnosis() {
         read("README.md").contains(&block),
         "README.md should show:\n{block}"
     );
+}
+
+#[test]
+fn no_crate_is_built_in_two_ways() {
+    let course = Course::find(real_root()).unwrap();
+    let checks = course.exercises.iter().map(Exercise::checks_package);
+    let mut first_seen = HashMap::new();
+    for package in checks.chain(["checker".to_owned(), "demo".to_owned()]) {
+        let mut tree = Command::new(env!("CARGO"));
+        tree.args([
+            "tree",
+            "--edges=no-dev",
+            "--prefix=none",
+            "--format={p}|{f}|",
+        ]);
+        let tree = Ran::of(tree.args(["--package", &package]).current_dir(real_root()));
+        for line in tree.exits(0).stdout.lines() {
+            let [name, features] = [0, 1].map(|at| line.split('|').nth(at).unwrap().to_owned());
+            let first =
+                (first_seen.entry(name.clone())).or_insert((package.clone(), features.clone()));
+            assert_eq!(
+                first.1, features,
+                "{name}, for {} and for {package}",
+                first.0
+            );
+        }
+    }
 }

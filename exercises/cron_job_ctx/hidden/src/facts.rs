@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use harness::http::{Api, NEVER, Reply};
 use harness::{Clock, ms};
+use harness_http::{Api, NEVER, Reply};
 use reqwest::RequestBuilder;
 use tokio::time::timeout;
 

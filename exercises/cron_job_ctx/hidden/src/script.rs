@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::fmt;
 use std::time::Duration;
 
-use harness::http::NEVER;
 use harness::random;
+use harness_http::NEVER;
 use support::BatchId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -3,9 +3,9 @@
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
-use harness::http::{Api, Reply, Request};
 use harness::lineage::{self, TraceId};
 use harness::{BoxFuture, Call, Clock, Returned, TaskCount, Verdict, logs, ms, random};
+use harness_http::{Api, Reply, Request};
 use support::inspect::{self, Inspect, Line};
 use support::{BatchId, CancelGuard, Context, ContextError, RunOutcome};
 

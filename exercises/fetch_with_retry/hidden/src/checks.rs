@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use harness::http::NEVER;
 use harness::{Call, Failure, Verdict, drop_at_every_await, ensure, ms, random, show};
+use harness_http::NEVER;
 use support::FetchError;
 
 use crate::Answer;

@@ -3,8 +3,8 @@
 use std::future::ready;
 use std::time::Duration;
 
-use harness::http::{Api, NEVER, Reply};
 use harness::{Clock, ms};
+use harness_http::{Api, NEVER, Reply};
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use harness::http::{self, NEVER};
 use harness::{ms, random, show};
+use harness_http::{self as http, NEVER};
 use support::RetryPolicy;
 
 #[derive(Clone)]

@@ -3,9 +3,9 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use harness::http::{Api, Request};
 use harness::mistakes::NEVER_RETURNS;
 use harness::{BoxFuture, Call, Clock, Failure, Step, TaskCount, Verdict, ensure, ms};
+use harness_http::{Api, Request};
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
@@ -139,7 +139,7 @@ impl Scene {
         self.tasks.ensure_none_leaked(moment).await
     }
 
-    fn serve(&self, request: &Request) -> harness::http::Reply {
+    fn serve(&self, request: &Request) -> harness_http::Reply {
         if request.method != "GET" || request.path != self.script.path {
             let stray = format!("{} {}", request.method, request.path);
             self.stray_request.lock().unwrap().get_or_insert(stray);

@@ -15,15 +15,15 @@ const LARGEST_BODY: usize = 48 * 1024;
 pub struct Reply {
     status: u16,
     headers: Vec<(&'static str, String)>,
-    pub(super) body: Vec<u8>,
-    pub(super) head_delay: Duration,
-    pub(super) body_delay: Duration,
-    pub(super) cut: Option<Cut>,
+    pub(crate) body: Vec<u8>,
+    pub(crate) head_delay: Duration,
+    pub(crate) body_delay: Duration,
+    pub(crate) cut: Option<Cut>,
 }
 
 /// Where the connection breaks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Cut {
+pub(crate) enum Cut {
     BeforeHead,
     InBody,
 }
@@ -76,7 +76,7 @@ impl Reply {
         self
     }
 
-    pub(super) fn template(&self) -> ResponseTemplate {
+    pub(crate) fn template(&self) -> ResponseTemplate {
         ResponseTemplate::new(self.status)
             // The client then hangs up once it has the reply, which tells the relay so.
             .insert_header("connection", "close")

@@ -9,9 +9,9 @@ use futures::stream::FuturesUnordered;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{TcpListener, TcpStream};
 
-use super::reply::Cut;
-use super::{Network, Reply, Request};
-use crate::{ClockHold, ms, settle};
+use crate::reply::Cut;
+use crate::{Network, Reply, Request};
+use harness::{ClockHold, ms, settle};
 
 /// Real time for written bytes to reach a client that is in no hurry to hang up.
 const DELIVERY: Duration = ms(20);

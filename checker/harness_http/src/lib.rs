@@ -19,7 +19,7 @@ use tower::layer::layer_fn;
 use tower::{Service, service_fn};
 use wiremock::{Mock, MockServer, matchers};
 
-use crate::{Clock, ClockHold};
+use harness::{Clock, ClockHold};
 
 pub use reply::{NEVER, Reply};
 
