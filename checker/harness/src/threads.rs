@@ -1,7 +1,7 @@
 //! For answers that work on real threads, which do not follow the paused clock.
 
 use std::pin::pin;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::Duration;
@@ -13,7 +13,7 @@ use tokio::time::timeout;
 use crate::ms;
 
 pub(crate) const RUNTIME_THREAD: &str = "check";
-pub(crate) const POOL_THREAD: &str = "check-pool";
+const POOL_THREAD: &str = "check-pool";
 /// The most threads that a check's blocking pool has: few, so that [`BusyPool`] is quick.
 pub(crate) const POOL_SIZE: usize = 16;
 
@@ -21,6 +21,35 @@ pub(crate) const POOL_SIZE: usize = 16;
 /// answer has been stuck that way. They are counted in sleeps, so a busy machine stretches them.
 const PATIENT: u32 = 3000;
 const IMPATIENT: u32 = 20;
+
+/// How many of the threads started so far are known not to be the answer's.
+static ACCOUNTED_FOR: AtomicU64 = AtomicU64::new(0);
+
+/// Whether the answer has ever started a thread in this process, outside the blocking pool.
+///
+/// It needs no `/proc`, which confinement hides. A library's thread counts as the answer's.
+pub fn answer_has_started_one() -> bool {
+    ACCOUNTED_FOR.fetch_add(1, Relaxed);
+    started_with_a_probe() > ACCOUNTED_FOR.load(Relaxed)
+}
+
+/// Called before the answer first runs.
+pub(crate) fn account_for_all_so_far() {
+    ACCOUNTED_FOR.store(started_with_a_probe(), Relaxed);
+}
+
+/// The pool asks for a name just before it starts a thread.
+pub(crate) fn name_for_pool_thread() -> String {
+    ACCOUNTED_FOR.fetch_add(1, Relaxed);
+    POOL_THREAD.to_owned()
+}
+
+/// The standard library numbers threads in order. It does not promise to, so a test pins that.
+fn started_with_a_probe() -> u64 {
+    let id = format!("{:?}", thread::spawn(|| ()).thread().id());
+    let number = id.trim_matches(|character: char| !character.is_ascii_digit());
+    number.parse().expect("a numbered thread")
+}
 
 /// Who owns a thread.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,8 +74,8 @@ impl Whose {
 
 /// Waits for `event`, and gives up once nothing is left that could bring it about.
 ///
-/// That takes no real time, unless `own_thread_possible` says that the answer may have a thread
-/// which the clock cannot see.
+/// That takes no real time, unless the answer has started a thread which the clock cannot see, and
+/// `own_thread_possible` says that one may still be at work.
 pub async fn wait_for(event: impl Future, own_thread_possible: impl Fn() -> bool) {
     static STUCK_BEFORE: AtomicBool = AtomicBool::new(false);
     let mut event = pin!(event);
@@ -58,7 +87,7 @@ pub async fn wait_for(event: impl Future, own_thread_possible: impl Fn() -> bool
     for _ in 0..ticks {
         // This expires only when every task waits and the pool is idle.
         let happened = timeout(Duration::from_secs(1), &mut event).await.is_ok();
-        if happened || !own_thread_possible() {
+        if happened || !(own_thread_possible() && answer_has_started_one()) {
             return;
         }
         let _ = spawn_blocking(|| thread::sleep(ms(1))).await;

@@ -59,6 +59,7 @@ pub fn run<A: Copy + Send + 'static>(answer: A, checks: &'static [Check<A>]) -> 
 fn run_share<A: Copy>(job: &Job, answer: A, checks: &[Check<A>]) -> ! {
     #[cfg(target_os = "linux")]
     sleep_trap::arm_this_thread();
+    threads::account_for_all_so_far();
     let numbered = checks.iter().enumerate();
     for (number, check) in numbered.skip(job.first).step_by(job.stride) {
         #[cfg(unix)]
@@ -74,7 +75,7 @@ pub(crate) fn paused_runtime() -> Runtime {
         .enable_all()
         .start_paused(true)
         .max_blocking_threads(threads::POOL_SIZE)
-        .thread_name(threads::POOL_THREAD)
+        .thread_name_fn(threads::name_for_pool_thread)
         .on_thread_park(|| {
             watchdog::on_park();
             clock::on_idle();

@@ -1,7 +1,7 @@
 //! The checks of `shutdown_signal`. Each has a fresh process, which sends itself real signals.
 
+use std::thread;
 use std::time::Duration;
-use std::{fs, thread};
 
 use harness::signals::{self, Signal};
 use harness::{BoxFuture, Call, Clock, Failure, TaskCount, Verdict, ensure, ms, settle, show};
@@ -123,19 +123,14 @@ async fn hears_early(answer: Answer, signal: Signal) -> Verdict {
 /// The answer's future, not yet polled.
 struct Listening {
     future: BoxFuture<'static, ()>,
-    threads_before: usize,
 }
 
 impl Listening {
     fn begin(answer: Answer) -> Verdict<Listening> {
-        let threads_before = thread_count();
         let future = (answer.shutdown_signal)().map_err(|error| {
             Failure::unexplained(format!("`shutdown_signal` returned the error \"{error}\"."))
         })?;
-        Ok(Listening {
-            future,
-            threads_before,
-        })
+        Ok(Listening { future })
     }
 
     async fn poll(self) -> Waiting {
@@ -143,7 +138,7 @@ impl Listening {
         Waiting {
             clock,
             call: Call::start(clock, self.future).await,
-            has_own_thread: thread_count() > self.threads_before,
+            has_own_thread: harness::threads::answer_has_started_one(),
         }
     }
 }
@@ -241,9 +236,4 @@ fn listeners_made() -> Vec<Line> {
         _ => None,
     };
     inspect::journal().into_iter().filter_map(line).collect()
-}
-
-/// Zero where the system does not list them.
-fn thread_count() -> usize {
-    fs::read_dir("/proc/self/task").map_or(0, Iterator::count)
 }
