@@ -32,7 +32,7 @@ pub struct Job {
 pub enum Record {
     /// All checks of the exercise, sent before any runs.
     Plan(Vec<Planned>),
-    /// The check begins a scene, which is marked in the answer's output.
+    /// The check begins a scene. Only what the answer prints in the last one is shown.
     Scene,
     /// The end of the check that was due.
     Finished(Outcome),

@@ -97,7 +97,7 @@ fn excerpt(place: &Place) -> String {
     let is_in_name = |character: char| character.is_alphanumeric() || "_:!".contains(character);
     let marked = rest
         .chars()
-        .take_while(|&character| is_in_name(character))
+        .take_while(|&character| place.column == 0 || is_in_name(character))
         .count();
 
     let number = place.line.to_string();
@@ -127,7 +127,7 @@ fn output(check: &CheckReport, most_lines: usize) -> Option<String> {
     } else {
         "What"
     };
-    let mut block = format!("{INDENT}{which} your code printed and logged in this check:\n");
+    let mut block = format!("{INDENT}{which} your code printed and logged in this scene:\n");
     for line in shown {
         let line = &line[..line.floor_char_boundary(3 * WIDTH)];
         block += &format!("{INDENT}{FAINT}│{FAINT:#} {line}\n");

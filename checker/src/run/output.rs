@@ -5,11 +5,11 @@ pub const FLOOD: usize = 2 * 1024 * 1024;
 /// How much of its end is kept.
 const KEPT: usize = 4 * 1024;
 
-const NEXT_SCENE: &str = "(the check goes on to another scene)\n";
-
 #[derive(Default)]
 pub struct Printed {
     tail: String,
+    is_cut: bool,
+    /// Over all scenes.
     total: usize,
 }
 
@@ -20,15 +20,14 @@ impl Printed {
         if self.tail.len() > 2 * KEPT {
             let cut = self.tail.floor_char_boundary(self.tail.len() - KEPT);
             self.tail.drain(..cut);
+            self.is_cut = true;
         }
     }
 
-    /// Sets what came before apart, since a failure speaks of its check's last scene.
+    /// Forgets the text so far, since a failure speaks of its check's last scene.
     pub fn begin_scene(&mut self) {
-        if !self.tail.is_empty() && !self.tail.ends_with(NEXT_SCENE) {
-            self.push(if self.tail.ends_with('\n') { "" } else { "\n" });
-            self.push(NEXT_SCENE);
-        }
+        self.tail.clear();
+        self.is_cut = false;
     }
 
     pub fn is_flood(&self) -> bool {
@@ -44,9 +43,10 @@ impl Printed {
     }
 
     pub fn into_text(self) -> String {
-        match self.total - self.tail.len() {
-            0 => self.tail,
-            _ => format!("…{}", self.tail),
+        if self.is_cut {
+            format!("…{}", self.tail)
+        } else {
+            self.tail
         }
     }
 }

@@ -31,6 +31,8 @@ pub struct Scene {
     pub tasks: TaskCount,
     guard: CancelGuard,
     seen: Mutex<Seen>,
+    /// Tells a drop sweep of the fetch, whose end shows only when the next step starts.
+    fetching: Mutex<Option<harness::Step>>,
 }
 
 #[derive(Clone, Default)]
@@ -153,6 +155,7 @@ impl Stage {
             tasks: TaskCount::now().await,
             guard,
             seen: Mutex::default(),
+            fetching: Mutex::default(),
         });
         if let Some(Cancel::BeforeTheRun) = scene.script.cancel {
             scene.cancel_root();
@@ -178,6 +181,12 @@ impl Scene {
     /// Returns the step's place in the record.
     pub fn record(&self, step: Step, call: Option<StoreCall>) -> usize {
         let from = self.clock.now();
+        let fetch = call
+            .is_none()
+            .then(|| harness::Step::begin(step.to_string()));
+        if let Some(fetched) = std::mem::replace(&mut *self.fetching.lock().unwrap(), fetch) {
+            fetched.end();
+        }
         let steps = &mut self.seen().steps;
         steps.push(Started { step, from, call });
         steps.len() - 1

@@ -81,7 +81,11 @@ pub async fn extremes(answer: Answer) -> Verdict {
     let stage = Stage::new(answer).await;
     let mut script = Script::with_batches(1);
     (script.run_limit, script.step_limit) = (Duration::MAX, Duration::MAX);
-    stage.expect(script.clone()).await?;
+    let verdict = stage.expect(script.clone()).await;
+    if let Some(panic) = harness::take_panic() {
+        return Err(panic.when("Both limits were `Duration::MAX`."));
+    }
+    verdict?;
 
     script.run_limit = Duration::ZERO;
     stage.expect(script.clone()).await?;

@@ -141,7 +141,8 @@ impl<'a> Fork<'a> {
         let failed = earlier
             .iter()
             .find(|planned| planned.ending != Ending::Succeeds);
-        let past = failed.map(|failed| format!("Earlier, {} had failed. ", failed.step));
+        let past = (failed.filter(|_| ending == Ending::Succeeds))
+            .map(|failed| format!("Earlier, {} had failed. ", failed.step));
         let status = script.behaviour_of(step).status;
         let is_empty = matches!(step, Step::Fetch(id) if script.body_of(id) == Some(&[]));
         let now = match (self.stop(), ending, status) {

@@ -1,6 +1,9 @@
 //! Why a run did the wrong thing at the right time.
 
+use std::cmp::Ordering;
+
 use harness::{Failure, Mistake};
+use support::RunOutcome;
 use support::inspect::Inspect;
 
 use super::contexts::{self, blame_deadline, blame_run_limit};
@@ -29,7 +32,7 @@ pub fn explain(fork: &Fork) -> Failure {
         }
         _ => match fork.expected {
             Some(step) => missing_step(fork, step),
-            None if fork.observed.is_none() => fork.failure().because(WRONG_OUTCOME),
+            None if fork.observed.is_none() => wrong_outcome(fork),
             None => fork.failure(),
         },
     }
@@ -44,12 +47,10 @@ fn after_stop(fork: &Fork, stop: Stop) -> Failure {
         return failure.caused_by(cut);
     }
     let Some(next) = fork.observed else {
-        let started_a_request = fork.opened_a_spare_connection();
-        return failure.because(if started_a_request {
-            LOOP_IGNORES_CANCEL
-        } else {
-            WRONG_OUTCOME
-        });
+        if fork.opened_a_spare_connection() {
+            return failure.because(LOOP_IGNORES_CANCEL);
+        }
+        return wrong_outcome(fork);
     };
     let is_live_then = |ctx: &support::Context| {
         ctx.ended()
@@ -73,11 +74,55 @@ fn after_stop(fork: &Fork, stop: Stop) -> Failure {
     )
 }
 
+/// Every step was right, so the fault is in how the ending was read.
+fn wrong_outcome(fork: &Fork) -> Failure {
+    use RunOutcome::{Cancelled, Completed, LoadFailed, OutOfTime};
+    let trace = fork.trace;
+    let batches = trace.scene.script.batches.len();
+    let reading = match (
+        trace.plan.outcome,
+        trace.returned.as_ref().map(|end| end.value),
+    ) {
+        (Cancelled | OutOfTime, Some(Completed { .. })) => {
+            "The end of the run was taken for the end of a batch: nothing asked the run's context."
+        }
+        (Cancelled | OutOfTime, Some(LoadFailed)) => {
+            "The end of the run was taken for a failed load."
+        }
+        (OutOfTime, Some(Cancelled)) => "A deadline was reported as a cancellation.",
+        (Cancelled, Some(OutOfTime)) => "A cancellation was reported as a deadline.",
+        (_, Some(OutOfTime)) => "The run still had time: only a step's was up.",
+        (LoadFailed, _) => "A load that fails has an outcome of its own.",
+        (_, Some(Completed { saved, failed })) => {
+            match saved.saturating_add(failed).cmp(&batches) {
+                Ordering::Greater => "A batch was counted twice.",
+                Ordering::Less => "A batch was not counted.",
+                Ordering::Equal => {
+                    "A batch is saved if all its steps succeed, and otherwise failed."
+                }
+            }
+        }
+        _ => "Nothing had stopped the run.",
+    };
+    let failure = fork
+        .failure()
+        .caused_by(Failure::new(WRONG_OUTCOME, reading));
+    match trace.logs.iter().rfind(|entry| entry.is_alarm()) {
+        Some(alarm) if fork.stop().is_some() => alarm.blame(failure),
+        _ => failure,
+    }
+}
+
 fn stray_checkpoint(fork: &Fork) -> Failure {
     let fetched = last_is_a_fetch(fork) && !last_has_failed(fork);
     match fork.expected {
         _ if has_failed(fork) && !fetched => {
-            blame_call(fork, CHECKPOINT_SKIPS_FAILURE, "this moves after a failure")
+            blame_call(fork, CHECKPOINT_SKIPS_FAILURE, "this moves after a failure").caused_by(
+                Failure::new(
+                    CHECKPOINT_SKIPS_FAILURE,
+                    "After a failure, the checkpoint stays where it is.",
+                ),
+            )
         }
         Some(Step::Checkpoint(_)) => fork.failure(),
         Some(save)
