@@ -45,6 +45,8 @@ impl Clock {
 }
 
 /// Returns once no task can do any more at this instant. The clock does not move.
+///
+/// It works only in a check: the runtime of a plain `#[tokio::test]` never says that it is idle.
 pub async fn settle() {
     // Yielding fires the timers that are due and reads the sockets that are ready.
     tokio::task::yield_now().await;
