@@ -20,5 +20,8 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup update stable --no-self-update
       - run: cargo run --locked -p checker -- verify --format github
-      # The step above has run the one test that is skipped here.
+      # Without this, the tests of `grade` could only see it refuse to confine.
+      - if: runner.os == 'Linux'
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      # `verify` has run the one test that is skipped here.
       - run: cargo test --locked -- --skip every_stub_right_answer_and_wrong_answer

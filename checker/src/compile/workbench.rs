@@ -28,10 +28,15 @@ impl Workbench {
 
     /// Takes a bench with nothing on it from any other answer, whose processes stay in `cell`.
     pub fn confined(course: &Course, exercise: &Exercise, cell: Cell) -> Result<Self> {
+        // An unconfined answer can leave what cannot be removed, which must not cost the next one.
+        let mut spoiled = Vec::new();
         let mut bench = Self::first_free(course, &exercise.name, "cell")?;
-        let emptied = fs::remove_dir_all(&bench.dir)
-            .and_then(|()| fs::create_dir_all(bench.dir.join(SCRATCH)));
-        emptied.with_context(|| format!("cannot empty {}", bench.dir.display()))?;
+        while fs::remove_dir_all(&bench.dir).is_err() {
+            spoiled.push(bench);
+            bench = Self::first_free(course, &exercise.name, "cell")?;
+        }
+        fs::create_dir_all(bench.dir.join(SCRATCH))
+            .with_context(|| format!("cannot write to {}", bench.dir.display()))?;
         if cfg!(unix) {
             // A confined process sees no link that leads here.
             bench.dir = bench.dir.canonicalize()?;

@@ -250,6 +250,26 @@ fn without_namespaces_it_refuses_unless_told_and_records_that() {
 }
 
 #[test]
+fn a_locked_scratch_folder_does_not_stop_the_next_answer() {
+    let (course, desk) = (Fixture::new(), Desk::new());
+    let locks = "let _ = std::fs::create_dir_all(\"a/b\");\
+                 let _ = std::fs::set_permissions(\"a\", \
+                 std::os::unix::fs::PermissionsExt::from_mode(0));";
+    for source in [sources::right_after(locks), right()] {
+        desk.write("ex1.rs", source);
+        let options = ["--unconfined", "--only", "ex1"];
+        Ran::of(&mut desk.grading(course.command(&[]), "ex1.rs", &options)).exits(0);
+        assert_eq!(desk.table(&["ex1"]), ["100"]);
+    }
+    let cache = checker::course::Course::cache_dir_of(&course.root, crate::fixture::target_dir());
+    let unlocked = Command::new("chmod")
+        .args(["-R", "u+rwX"])
+        .arg(cache)
+        .status();
+    assert!(unlocked.unwrap().success());
+}
+
+#[test]
 fn unconfined_stops_what_it_says_it_does() {
     let desk = Desk::new();
     desk.write("ex1.rs", right());

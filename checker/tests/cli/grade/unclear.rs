@@ -102,6 +102,7 @@ fn no_path_or_link_leads_out_of_a_submission() {
             "class/climbs.zip",
             zip([("ex1/src/lib.rs", right()), (&climbing, deaf())]),
         );
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut reasons = vec![
         ("linked", "is a link"),
         ("climbs", "leads out of its folder"),
