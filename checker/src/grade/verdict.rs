@@ -89,7 +89,10 @@ fn flags(report: &Report) -> Vec<String> {
         flags.push(format!("has unsafe code{at}, which could fake its score"));
     }
     if let Some(found) = first(lacks_a_file) {
-        flags.push(format!("needs a file that was not handed in{}", at(found)));
+        flags.push(format!(
+            "needs a file that was not handed in: {}",
+            found.message
+        ));
     }
     if has_no_diagnostic(report) {
         flags.extend(report.problem.clone());

@@ -17,6 +17,8 @@ const HEAD: &str = r#"<!doctype html>
 <title>Class results</title>
 "#;
 
+const MISTAKES_SHOWN: usize = 10;
+
 /// A class in the style sheet, and its name in the legend.
 const BANDS: [(&str, &str); 5] = [
     ("passed", "passed"),
@@ -28,7 +30,7 @@ const BANDS: [(&str, &str); 5] = [
 
 pub fn page(class: &Class) -> String {
     let style = include_str!("page.css");
-    let sections = [heading, flagged, exercises, mistakes, students];
+    let sections = [heading, exercises, mistakes, flagged, students];
     let body = sections.map(|section| section(class)).concat();
     format!("{HEAD}<style>\n{style}</style>\n<main>\n{body}</main>\n</html>\n")
 }
@@ -56,6 +58,13 @@ fn heading(class: &Class) -> String {
         grader.seed,
         grader.confinement.describe()
     );
+    html += "<p><a href='#students'>All students</a>";
+    match class.rows.iter().filter(|row| row.is_flagged()).count() {
+        0 => html += "</p>\n",
+        some => {
+            html += &format!(" <a class=tag href='#flagged'>{some} flagged for a look</a></p>\n")
+        }
+    }
     if !class.skipped.is_empty() {
         let names = as_markup(&class.skipped.join(", "));
         html += &format!("<p class=faint>Taken for no one's submission: {names}</p>\n");
@@ -77,7 +86,7 @@ fn flagged(class: &Class) -> String {
     match lines.len() {
         0 => String::new(),
         len => format!(
-            "<h2>Need a look ({len})</h2>\n{}",
+            "<h2 id=flagged>Flagged for a look ({len})</h2>\n{}",
             table("<th>Student<th>Why", &lines)
         ),
     }
@@ -135,7 +144,14 @@ fn mistakes(class: &Class) -> String {
         "<h2>Most common mistakes</h2>\n<p class=faint>Each answer counts once, for the \
                     mistake that its report leads with. Open one to see who made it.</p>\n"
             .to_owned();
-    for (exercise, mistake, who) in made {
+    let rarer = made.len().saturating_sub(MISTAKES_SHOWN);
+    for (rank, (exercise, mistake, who)) in made.into_iter().enumerate() {
+        if rank == MISTAKES_SHOWN {
+            html += &format!(
+                "<details><summary>{}</summary>\n",
+                count(rarer, "more mistake")
+            );
+        }
         let links: Vec<_> = who.iter().map(|index| link(class, *index)).collect();
         html += &format!(
             "<details><summary><b class=n>{}</b> <span class=faint>{}</span> {} <code>{}</code>\
@@ -147,6 +163,9 @@ fn mistakes(class: &Class) -> String {
             prose(&mistake.why),
             links.join(" ")
         );
+    }
+    if rarer > 0 {
+        html += "</details>\n";
     }
     html
 }
@@ -195,7 +214,7 @@ fn students(class: &Class) -> String {
         .map(|it| format!("<th class=n>{}", it.id()))
         .collect();
     let header = format!("<th>Student{ids}<th class=n>total<th>Notes");
-    format!("<h2>Students</h2>\n{}", table(&header, &lines))
+    format!("<h2 id=students>Students</h2>\n{}", table(&header, &lines))
 }
 
 fn band(mark: &Mark) -> &'static str {
