@@ -6,7 +6,8 @@
 use std::collections::BTreeSet;
 use std::env;
 use std::ffi::OsString;
-use std::fs::File;
+use std::fs::{self, File};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -49,8 +50,7 @@ impl System {
 
         let libraries = parallel::map(answers, |(exercise, answer)| {
             let library = bench.dir().join(format!("lib{}.rlib", exercise.name));
-            let flags = vec!["--crate-type=rlib".into()];
-            compile(&toolkit, &exercise.name, &answer.root, flags, &library)?;
+            refresh(&toolkit, &exercise.name, answer, &library)?;
             anyhow::Ok(rustc::extern_flag(&exercise.name, &library))
         });
         let mut flags = toolkit.link_flags_as(PACKAGE);
@@ -73,6 +73,30 @@ impl System {
         }
         Ok(command)
     }
+}
+
+/// Compiles `answer` to `library`, unless that was made from the same text and the same toolkit.
+fn refresh(toolkit: &Toolkit, name: &str, answer: &Answer, library: &Path) -> Result<()> {
+    let mut hasher = DefaultHasher::new();
+    (clickable(&answer.root), answer.files()?).hash(&mut hasher);
+    serde_json::to_vec(toolkit)?.hash(&mut hasher);
+    let (record, sources) = (
+        library.with_extension("made-from"),
+        hasher.finish().to_le_bytes(),
+    );
+    if library.is_file() && fs::read(&record).is_ok_and(|known| known == sources) {
+        return Ok(());
+    }
+    // Emptied first, so that an interrupted build is never taken for a finished one.
+    fs::write(&record, "")?;
+    compile(
+        toolkit,
+        name,
+        &answer.root,
+        vec!["--crate-type=rlib".into()],
+        library,
+    )?;
+    Ok(fs::write(record, sources)?)
 }
 
 fn compile(

@@ -76,7 +76,7 @@ fn audit(database: &Path, planner: &Process, began_at: u64) -> Result<u64> {
         logged("saved").all(|id| id <= stored),
         "a saved batch is lost"
     );
-    let promised = logged("checkpoint moved").last().unwrap_or(began_at);
+    let promised = logged("checkpoint moved").max().unwrap_or(began_at);
     ensure!(
         checkpoint >= promised,
         "the checkpoint fell back from {promised} to {checkpoint}"
