@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use harness::lineage::{TraceId, ensure_descends, ensure_ended};
-use harness::{Failure, Verdict, drop_at_every_await, random};
+use harness::{Failure, Verdict, allow_real_time, drop_at_every_await, random};
 use support::inspect::Inspect;
 
 use crate::Answer;
@@ -12,8 +12,8 @@ use crate::mistakes::{FRESH_ROOT_CONTEXT, PARENT_PASSED_THROUGH, TIME_OVERFLOW};
 use crate::scene::{Scene, Seen, play};
 use crate::script::{LOADS, Load, Script, Trigger};
 
-/// An unbiased `select!` of three branches hides a tie this often less than once in 10^12 times.
-const TIE_ROUNDS: usize = 69;
+/// An unbiased `select!` hides one way of breaking a tie this often once in a million times.
+const TIE_ROUNDS: usize = 20;
 
 async fn judge(answer: Answer, script: Script, stage: Stage) -> Verdict<Seen> {
     let seen = play(answer, script).await?;
@@ -32,7 +32,7 @@ async fn judge_all(
     Ok(())
 }
 
-fn under_every_load() -> [Script; 4] {
+fn under_every_load() -> [Script; 3] {
     LOADS.map(Script::new)
 }
 
@@ -106,7 +106,7 @@ pub async fn cuts_long_requests(answer: Answer) -> Verdict {
 }
 
 pub async fn closes_after_the_server(answer: Answer) -> Verdict {
-    let scripts = [Load::Request, Load::Stream, Load::Idle].map(Script::new);
+    let scripts = [Load::Request, Load::Stream].map(Script::new);
     judge_all(answer, scripts, Stage::Store).await
 }
 
@@ -146,13 +146,22 @@ pub async fn reports_the_drain(answer: Answer) -> Verdict {
     .await
 }
 
-pub async fn knows_a_planned_stop(answer: Answer) -> Verdict {
-    // Short, so that an answer that polls crosses all the rounds quickly.
-    let brief = Script::new(Load::Idle).with(|script| {
-        script.stop_at = harness::ms(2);
+/// The server returns the instant the root ends. It is short, for answers that poll.
+fn tie_at(stop_at: Duration) -> Script {
+    Script::new(Load::Idle).with(|script| {
+        script.stop_at = stop_at;
         script.closing_takes = harness::ms(1);
-    });
-    judge_all(answer, vec![brief; TIE_ROUNDS], Stage::Result).await
+    })
+}
+
+pub async fn knows_a_planned_stop(answer: Answer) -> Verdict {
+    let tie = || tie_at(harness::ms(2));
+    // An answer may have a path of its own for the tie, which must lose nothing either.
+    let troubled = with_a_stuck_job(tie());
+    for script in [tie(), troubled, server_fails(tie()), closing_fails(tie())] {
+        judge_all(answer, vec![script; TIE_ROUNDS], Stage::Result).await?;
+    }
+    Ok(())
 }
 
 pub async fn notices_a_crash(answer: Answer) -> Verdict {
@@ -162,7 +171,7 @@ pub async fn notices_a_crash(answer: Answer) -> Verdict {
 }
 
 pub async fn returns_errors(answer: Answer) -> Verdict {
-    let server_returns = [Load::Request, Load::Stream, Load::Idle];
+    let server_returns = [Load::Request, Load::Stream];
     let failing = server_returns.map(Script::new).map(server_fails);
     let both = [failing[0].clone(), server_fails(server_ends())].map(closing_fails);
     judge_all(answer, failing, Stage::Result).await?;
@@ -171,8 +180,12 @@ pub async fn returns_errors(answer: Answer) -> Verdict {
 }
 
 pub async fn copes_with_an_ended_root(answer: Answer) -> Verdict {
-    let script = Script::new(Load::Idle).with(|script| script.stop_at = Duration::ZERO);
-    judge_all(answer, [script], Stage::Result).await
+    judge_all(
+        answer,
+        vec![tie_at(Duration::ZERO); TIE_ROUNDS],
+        Stage::Result,
+    )
+    .await
 }
 
 pub async fn copes_with_extremes(answer: Answer) -> Verdict {
@@ -199,6 +212,14 @@ pub async fn copes_with_extremes(answer: Answer) -> Verdict {
     ];
     let verdict = judge_all(answer, endless, Stage::Result).await;
     verdict.map_err(|failure| failure.because(TIME_OVERFLOW))?;
+
+    // Minutes, which shows a cap that the contract does not have. An answer that polls needs time.
+    allow_real_time(Duration::from_secs(10));
+    let patient = Script::new(Load::Deaf).with(|script| {
+        script.request_grace += Duration::from_secs(61);
+        script.total_grace += Duration::from_secs(122);
+    });
+    judge(answer, patient, Stage::Result).await?;
 
     // Timers round up, so more than this grace has been spent when its timer fires.
     let overrun = Script::new(Load::Deaf).with(|script| script.total_grace += harness::ms(1) / 2);

@@ -25,7 +25,8 @@ pub enum Load {
     Deaf,
 }
 
-pub const LOADS: [Load; 4] = [Load::Request, Load::Stream, Load::Deaf, Load::Idle];
+/// Not `Idle`, which is a tie: only checks that play it many times give a steady score.
+pub const LOADS: [Load; 3] = [Load::Request, Load::Stream, Load::Deaf];
 
 #[derive(Clone, Debug)]
 pub struct Script {
@@ -99,7 +100,11 @@ impl Script {
 
     /// Later than anything that a wrong sum of the two graces explains.
     pub fn horizon(&self) -> Duration {
-        self.stop_at + Duration::from_secs(3)
+        let longest = match self.total_grace {
+            Duration::MAX => Duration::ZERO,
+            total => 2 * total,
+        };
+        self.stop_at + longest + Duration::from_millis(1500)
     }
 
     /// Sets the scene for a failure's message.
