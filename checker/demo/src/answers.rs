@@ -69,7 +69,7 @@ pub fn unfinished<'a>(exercises: &[&'a str]) -> Vec<&'a str> {
 }
 
 impl Answers {
-    /// Fills in for unfinished later exercises, crudely, so that the earlier ones can be seen to run.
+    /// Fills in crudely for unfinished later exercises, so that the earlier ones can run.
     pub(crate) fn with_stand_ins(mut self) -> Self {
         let is_unfinished = |id| !unfinished(&[id]).is_empty();
         if is_unfinished("ex3") {

@@ -1,7 +1,7 @@
 //! Ties a process to the one that started it, through its standard input.
 //!
-//! The input closes when the parent ends, however it ends, and the child then ends too. A line on it
-//! stands for SIGTERM on Windows, where one process cannot send that to another.
+//! The input closes when the parent ends, however it ends, and the child then ends too. A line on
+//! it stands for SIGTERM on Windows, where one process cannot send that to another.
 
 use std::{env, io, process, thread};
 

@@ -8,9 +8,14 @@ use tokio::net::TcpListener;
 
 /// Listens on loopback only, since nothing here asks who is calling. Port 0 is any free one.
 pub async fn listen(who: &str, port: u16) -> Result<TcpListener> {
-    TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await.with_context(|| {
-        format!("{who} cannot listen on port {port}. Stop the program that has it, or choose another port (0 is any free one)")
-    })
+    TcpListener::bind((Ipv4Addr::LOCALHOST, port))
+        .await
+        .with_context(|| {
+            format!(
+                "{who} cannot listen on port {port}. Stop the program that has it, or choose \
+                 another port (0 is any free one)"
+            )
+        })
 }
 
 /// A client that no `HTTP_PROXY` diverts: reqwest applies that to 127.0.0.1 too.

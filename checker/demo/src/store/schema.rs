@@ -66,7 +66,8 @@ fn open_checked(path: &Path) -> Result<Connection> {
 fn ensure_known_version(version: i32) -> Result<()> {
     ensure!(
         version <= VERSION,
-        "it has schema version {version}, newer than this program's {VERSION}, and was left as it is. Update the course, or name another file"
+        "it has schema version {version}, newer than this program's {VERSION}, and was left as \
+         it is. Update the course, or name another file"
     );
     if version != VERSION {
         bail!(damaged(&format!("schema version {version}")));
@@ -92,6 +93,7 @@ fn ensure_sound(connection: &Connection) -> Result<()> {
 
 fn damaged(finding: &str) -> anyhow::Error {
     anyhow!(
-        "it is damaged ({finding}), and was left as it is. Restore it from a backup, or move it aside and the next sync fetches every batch again"
+        "it is damaged ({finding}), and was left as it is. Restore it from a backup, or \
+         move it aside and the next sync fetches every batch again"
     )
 }

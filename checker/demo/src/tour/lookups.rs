@@ -118,7 +118,7 @@ pub async fn parent_wins(stage: &mut Stage) -> Result<()> {
 
 pub async fn limit_wins(stage: &mut Stage) -> Result<()> {
     runs_out_of_time(stage, "slow-limit", |short| (AMPLE, short)).await?;
-    say("   The call ended at the planner's own limit, and the request kept the rest of its time.");
+    say("   The call ended at the planner's own limit, and the request had time to spare.");
     Ok(())
 }
 

@@ -1,6 +1,6 @@
 //! The tour: six scenes on real processes.
 //!
-//! Each step waits for a line of a log, never for a time, so a busy machine changes only the figures.
+//! Each step waits for a line of a log, so a busy machine changes only the figures.
 
 mod deploy;
 mod lookups;

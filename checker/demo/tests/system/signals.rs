@@ -1,4 +1,4 @@
-//! Real signals. Graces are ample unless a test shortens one, so an end that comes was not a timer's.
+//! Real signals. Graces are ample unless a test shortens one, so no timer brings the end.
 
 use std::time::Duration;
 
