@@ -67,7 +67,7 @@ fn main() -> Result<()> {
     let wanted = |part: &&Part| options.parts.is_empty() || options.parts.contains(part);
     for part in Part::value_variants().iter().filter(wanted) {
         if *part != Part::First {
-            workspace.warm_up()?;
+            workspace.warm_up(&exercises)?;
         }
         match part {
             Part::First => first_verdict::run(&workspace)?,

@@ -8,6 +8,7 @@ use std::{env, fs};
 
 use anyhow::{Result, ensure};
 use checker::course::Course;
+use checker::exercise::Exercise;
 
 use crate::measure::time;
 
@@ -45,8 +46,11 @@ impl Workspace {
         })
     }
 
-    pub fn warm_up(&self) -> Result<()> {
-        time(&mut self.cargo_run(&["all", "--solution"]), true).map(drop)
+    pub fn warm_up(&self, exercises: &[&Exercise]) -> Result<()> {
+        for exercise in exercises {
+            time(&mut self.cargo_run(&[&exercise.id(), "--solution"]), true)?;
+        }
+        Ok(())
     }
 
     /// The checker as `cargo run` builds it for a student.
