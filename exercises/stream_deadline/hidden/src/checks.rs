@@ -135,9 +135,14 @@ pub async fn client_leaves(answer: Answer) -> Verdict {
 
 pub async fn extremes(answer: Answer) -> Verdict {
     let stage = Stage::direct(answer).await;
-    for header in [Header::Absent, Header::Allows(MAX_GRPC_TIMEOUT)] {
+    for (header, max_budget) in [
+        (Header::Absent, Duration::MAX),
+        (Header::Allows(MAX_GRPC_TIMEOUT), Duration::MAX),
+        // Small enough for an `Instant`, and too large for the header.
+        (Header::Absent, MAX_GRPC_TIMEOUT * 2),
+    ] {
         let endless =
-            |script: &mut Script| (script.header, script.max_budget) = (header, Duration::MAX);
+            |script: &mut Script| (script.header, script.max_budget) = (header, max_budget);
         ensure_time_left_sent(&stage.expect(Script::route(1).with(endless)).await?)?;
     }
     for script in [
