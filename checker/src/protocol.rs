@@ -36,6 +36,8 @@ pub enum Record {
     Scene,
     /// The end of the check that was due.
     Finished(Outcome),
+    /// The check that was due must be the first of its process. This one ends.
+    NeedsFreshProcess,
     /// The check that was due is stuck. The process ends, and a new one must run the rest.
     Stuck(Finding),
 }

@@ -42,7 +42,7 @@ pub use drop_sweep::{Step, drop_at_every_await};
 pub use failure::{Failure, Mistake, Verdict};
 pub use futures::future::BoxFuture;
 pub use protocol::show;
-pub use runner::{allow_real_time, run, take_panic};
+pub use runner::{allow_real_time, in_fresh_process, run, take_panic};
 pub use timeline::Timeline;
 
 #[cfg(doctest)]

@@ -56,7 +56,10 @@ mod platform {
     use std::{mem, ptr};
 
     use super::Signal;
-    pub use crate::runner::fresh::in_fresh_process as prepare;
+    pub fn prepare() -> crate::Verdict {
+        crate::in_fresh_process();
+        Ok(())
+    }
 
     pub fn is_handled(signal: Signal) -> bool {
         // SAFETY: all zeroes are a valid `sigaction`, and a null new action only reads the old.

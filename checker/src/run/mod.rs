@@ -72,13 +72,14 @@ fn run_lane(
 ) -> Result<Vec<(usize, CheckRun)>> {
     let mut runs = Vec::new();
     let mut due = lane;
+    let mut impatient = false;
     loop {
         let job = Job {
             token: format!("{:032x}", fastrand::u128(..)),
             seed,
             first: due,
             stride: LANES,
-            impatient: due != lane,
+            impatient,
         };
         let mut process = Process::start(launch(), &job)?;
         let plan = match process.next(interrupt)? {
@@ -91,8 +92,9 @@ fn run_lane(
             let (event, printed) = process.next(interrupt)?;
             let outcome = match event {
                 Event::Record(Record::Finished(outcome)) => outcome,
+                Event::Record(Record::NeedsFreshProcess) if due != job.first => break,
                 interruption => {
-                    alive = false;
+                    (alive, impatient) = (false, true);
                     Outcome::Failed(explain(interruption, &printed))
                 }
             };

@@ -16,13 +16,10 @@ pub struct Link {
 
 static LINK: OnceLock<Mutex<Link>> = OnceLock::new();
 
-/// Reads the job, before any of the answer's code can, unless it was `handed_over`.
-pub fn open(handed_over: Option<String>) -> Job {
-    let line = handed_over.unwrap_or_else(|| {
-        let mut line = String::new();
-        io::stdin().read_line(&mut line).expect("a job");
-        line
-    });
+/// Reads the job, before any of the answer's code can.
+pub fn open() -> Job {
+    let mut line = String::new();
+    io::stdin().read_line(&mut line).expect("a job");
     let job: Job = serde_json::from_str(&line).expect("a job from the checker");
     LINK.get_or_init(|| {
         Mutex::new(Link {

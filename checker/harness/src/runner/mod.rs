@@ -1,8 +1,7 @@
 //! The process that runs checks for the checker; see [`protocol`](crate::protocol).
 
 mod children;
-#[cfg(unix)]
-pub(crate) mod fresh;
+mod fresh;
 mod link;
 mod panics;
 #[cfg(target_os = "linux")]
@@ -19,6 +18,7 @@ use crate::mistakes::{LEAKED_PROCESS, PANICKED};
 use crate::protocol::{Job, Outcome, Planned, Record};
 use crate::{Check, Failure, clock, logs, threads};
 
+pub use fresh::in_fresh_process;
 pub(crate) use link::begin_scene;
 pub use panics::take_panic;
 pub use watchdog::allow_real_time;
@@ -28,24 +28,15 @@ const STACK_SIZE: usize = 8 * 1024 * 1024;
 
 /// Runs the checks that the checker asks for on `answer`, and ends the process.
 pub fn run<A: Copy + Send + 'static>(answer: A, checks: &'static [Check<A>]) -> ! {
-    #[cfg(unix)]
-    let handed_over = fresh::handed_over();
-    #[cfg(not(unix))]
-    let handed_over: Option<String> = None;
-    let plan_is_due = handed_over.is_none();
-    if plan_is_due {
-        children::supervise();
-    }
-    let job = link::open(handed_over);
+    children::supervise();
+    let job = link::open();
     panics::install();
     logs::install();
     let planned = |check: &Check<A>| Planned {
         name: check.name.to_owned(),
         points: check.points,
     };
-    if plan_is_due {
-        link::send(&Record::Plan(checks.iter().map(planned).collect()));
-    }
+    link::send(&Record::Plan(checks.iter().map(planned).collect()));
 
     let impatient = job.impatient;
     thread::Builder::new()
@@ -62,10 +53,9 @@ fn run_share<A: Copy>(job: &Job, answer: A, checks: &[Check<A>]) -> ! {
     threads::account_for_all_so_far();
     let numbered = checks.iter().enumerate();
     for (number, check) in numbered.skip(job.first).step_by(job.stride) {
-        #[cfg(unix)]
-        fresh::begin_check(job, number);
         fastrand::seed(job.seed.rotate_left(16) ^ number as u64);
         link::send(&Record::Finished(run_one(check, answer)));
+        fresh::end_check();
     }
     process::exit(0)
 }
