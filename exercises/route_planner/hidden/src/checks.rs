@@ -52,6 +52,11 @@ fn server_ends() -> Script {
     Script::new(Load::Idle).with(|script| script.trigger = Trigger::ServerEnds)
 }
 
+/// SIGTERM comes while the store is closing.
+fn root_follows(script: Script) -> Script {
+    script.with(|script| script.root_follows_at = Some(script.stop_at + random::millis(10..20)))
+}
+
 fn ended_by_deadline(load: Load) -> Script {
     Script::new(load).with(|script| script.trigger = Trigger::Deadline)
 }
@@ -158,7 +163,14 @@ pub async fn knows_a_planned_stop(answer: Answer) -> Verdict {
     let tie = || tie_at(harness::ms(2));
     // An answer may have a path of its own for the tie, which must lose nothing either.
     let troubled = with_a_stuck_job(tie());
-    for script in [tie(), troubled, server_fails(tie()), closing_fails(tie())] {
+    let by_deadline = tie().with(|script| script.trigger = Trigger::Deadline);
+    for script in [
+        tie(),
+        by_deadline,
+        troubled,
+        server_fails(tie()),
+        closing_fails(tie()),
+    ] {
         judge_all(answer, vec![script; TIE_ROUNDS], Stage::Result).await?;
     }
     Ok(())
@@ -166,7 +178,15 @@ pub async fn knows_a_planned_stop(answer: Answer) -> Verdict {
 
 pub async fn notices_a_crash(answer: Answer) -> Verdict {
     let crash = || server_fails(server_ends());
-    let scripts = [crash(), server_ends(), with_a_stuck_job(crash())];
+    let scripts = [
+        crash(),
+        server_ends(),
+        with_a_stuck_job(crash()),
+        with_a_stuck_job(server_ends()),
+        closing_fails(server_ends()),
+        root_follows(crash()),
+        root_follows(server_ends()),
+    ];
     judge_all(answer, scripts, Stage::Result).await
 }
 
@@ -180,12 +200,10 @@ pub async fn returns_errors(answer: Answer) -> Verdict {
 }
 
 pub async fn copes_with_an_ended_root(answer: Answer) -> Verdict {
-    judge_all(
-        answer,
-        vec![tie_at(Duration::ZERO); TIE_ROUNDS],
-        Stage::Result,
-    )
-    .await
+    let ended = || tie_at(Duration::ZERO);
+    judge_all(answer, vec![ended(); TIE_ROUNDS], Stage::Result).await?;
+    let troubled = [with_a_stuck_job(ended()), closing_fails(ended())];
+    judge_all(answer, troubled, Stage::Result).await
 }
 
 pub async fn copes_with_extremes(answer: Answer) -> Verdict {

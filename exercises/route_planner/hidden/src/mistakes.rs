@@ -20,6 +20,7 @@ pub const SERVER_DROPPED: Mistake = Mistake("server-dropped");
 pub const SIGNALS_SWAPPED: Mistake = Mistake("signals-swapped");
 pub const STILL_ACCEPTING: Mistake = Mistake("still-accepting");
 pub const STOP_NOW_MISSING: Mistake = Mistake("stop-now-missing");
+pub const ROOT_READ_LATE: Mistake = Mistake("root-read-late");
 pub const STOP_TAKEN_FOR_CRASH: Mistake = Mistake("stop-taken-for-crash");
 pub const STORE_CLOSED_FIRST: Mistake = Mistake("store-closed-first");
 pub const STORE_NOT_CLOSED: Mistake = Mistake("store-not-closed");

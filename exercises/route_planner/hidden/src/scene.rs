@@ -83,6 +83,10 @@ pub async fn play(answer: Answer, script: Script) -> Verdict<Seen> {
         settle().await;
     }
     let mut call = Call::start(clock, life).await;
+    if let Some(at) = script.root_follows_at {
+        clock.play_until(at).await;
+        scene.guard.cancel();
+    }
     call.returned_by(script.horizon()).await?;
     settle().await;
 

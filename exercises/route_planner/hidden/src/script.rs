@@ -34,6 +34,8 @@ pub struct Script {
     /// When the shutdown starts. Earlier than either grace, so that one counted from the start of
     /// the scene shows as such.
     pub stop_at: Duration,
+    /// When the root ends, if that is during a shutdown that the server has started.
+    pub root_follows_at: Option<Duration>,
     pub load: Load,
     pub request_grace: Duration,
     pub total_grace: Duration,
@@ -53,6 +55,7 @@ impl Script {
         Self {
             trigger: Trigger::Cancel,
             stop_at: random::millis(60..90),
+            root_follows_at: None,
             load,
             request_grace: random::millis(300..350),
             total_grace: random::millis(800..900),
@@ -113,8 +116,13 @@ impl Script {
         let event = match (self.trigger, &self.server_error) {
             (Trigger::Cancel, _) => format!("The root was cancelled at {at}"),
             (Trigger::Deadline, _) => format!("The root's deadline passed at {at}"),
-            (Trigger::ServerEnds, None) => return format!("The server returned `Ok` at {at}."),
-            (Trigger::ServerEnds, Some(_)) => return format!("The server failed at {at}."),
+            (Trigger::ServerEnds, error) => {
+                let ended = error.as_ref().map_or("returned `Ok`", |_| "failed");
+                let root = self.root_follows_at.map_or(String::new(), |later| {
+                    format!(", and the root was cancelled only at {}", show(later))
+                });
+                return format!("The server {ended} at {at}{root}.");
+            }
         };
         let load = match self.load {
             Load::Idle => "no request in flight".to_owned(),

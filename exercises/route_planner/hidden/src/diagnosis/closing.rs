@@ -60,18 +60,18 @@ pub fn closed_early(seen: &Seen, call: &Call<Duration>) -> Failure {
     failure.at(call.line, "this comes too soon")
 }
 
+/// Points at no line: the fault is in a wait before the call, and no wait gives its line.
 fn closed_late(seen: &Seen, call: &Call<Duration>) -> Failure {
     let (script, message) = (&seen.script, called_at(seen, call));
     let second_wait = call.at.saturating_sub(script.cut_at());
-    let failure = if script.server_done_at() == Some(script.close_at()) {
+    if script.server_done_at() == Some(script.close_at()) {
         Failure::new(FIXED_SLEEP, message)
     } else if second_wait == script.total_grace {
         let message = format!("{message} The second wait had the whole `total_grace` to itself.");
         Failure::new(GRACE_PER_PART, message)
     } else {
         Failure::new(WRONG_BUDGET, message)
-    };
-    failure.at(call.line, "this comes too late")
+    }
 }
 
 pub fn jobs_get_the_rest(seen: &Seen) -> Verdict {

@@ -3,7 +3,9 @@
 use harness::{Failure, Verdict};
 use support::Drain;
 
-use crate::mistakes::{CRASH_UNNOTICED, ERROR_SWALLOWED, STOP_TAKEN_FOR_CRASH, WRONG_OUTCOME};
+use crate::mistakes::{
+    CRASH_UNNOTICED, ERROR_SWALLOWED, ROOT_READ_LATE, STOP_TAKEN_FOR_CRASH, WRONG_OUTCOME,
+};
 use crate::scene::Seen;
 use crate::script::{Load, Trigger};
 
@@ -25,25 +27,36 @@ pub fn the_result_is_true(seen: &Seen) -> Verdict {
         ))
     };
 
+    if script.trigger == Trigger::ServerEnds && script.server_error.is_none() {
+        let mistake = match script.root_follows_at {
+            Some(_) => ROOT_READ_LATE,
+            None if script.close_error.is_some() => ERROR_SWALLOWED,
+            None => CRASH_UNNOTICED,
+        };
+        return match result {
+            Err(_) => Ok(()),
+            Ok(_) => fail(
+                mistake,
+                "Nobody had asked the server to stop. `run` had to fail".into(),
+            ),
+        };
+    }
     let errors = [
         ("The server", &script.server_error),
         ("Closing", &script.close_error),
     ];
     if let Some((part, Some(text))) = errors.into_iter().find(|(_, error)| error.is_some()) {
+        let duty = match (&script.server_error, &script.close_error) {
+            (Some(_), Some(later)) => {
+                format!("Then closing failed too, with \"{later}\". `run` had to pass on the first")
+            }
+            _ => "`run` had to pass it on".to_owned(),
+        };
         return match result {
             Err(error) if format!("{error:#}").contains(text) => Ok(()),
             _ => fail(
                 ERROR_SWALLOWED,
-                format!("{part} returned the error \"{text}\". `run` had to pass it on"),
-            ),
-        };
-    }
-    if script.trigger == Trigger::ServerEnds {
-        return match result {
-            Err(_) => Ok(()),
-            Ok(_) => fail(
-                CRASH_UNNOTICED,
-                "Nobody had asked it to stop. `run` had to fail".into(),
+                format!("{part} returned the error \"{text}\". {duty}"),
             ),
         };
     }
@@ -56,7 +69,7 @@ pub fn the_result_is_true(seen: &Seen) -> Verdict {
     let expectation = format!("{why}. `run` had to return `Ok({expected:?})`");
     match result {
         Ok(drain) if *drain == expected => Ok(()),
-        Err(_) if script.load == Load::Idle && expected == Drain::Clean => {
+        Err(_) if script.load == Load::Idle => {
             let tie = "The server stopped at that same instant, as it was asked to.";
             fail(STOP_TAKEN_FOR_CRASH, format!("{tie} {expectation}"))
         }

@@ -13,6 +13,8 @@ pub fn of(seen: &Seen) -> Timeline {
     let mut timeline = Timeline::new();
     if script.trigger != Trigger::ServerEnds {
         timeline = timeline.row("root", script.stop_at, "ends");
+    } else if let Some(at) = script.root_follows_at {
+        timeline = timeline.row("root", at, "ends");
     }
     if let Some(serve) = seen.calls.serve.first() {
         if script.trigger != Trigger::ServerEnds {
