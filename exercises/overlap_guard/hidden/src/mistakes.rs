@@ -10,6 +10,7 @@ pub const TICK_USED_TWICE: Mistake = Mistake("tick-used-twice");
 pub const CATCH_UP_BURST: Mistake = Mistake("catch-up-burst");
 pub const LATE_RUN: Mistake = Mistake("late-run");
 pub const SCHEDULE_DRIFTS: Mistake = Mistake("schedule-drifts");
+pub const ROUNDING_ADDS_UP: Mistake = Mistake("rounding-adds-up");
 pub const TICK_MISSED: Mistake = Mistake("tick-missed");
 pub const PANIC_ENDS_RUNNER: Mistake = Mistake("panic-ends-runner");
 pub const GUARD_STUCK: Mistake = Mistake("guard-stuck");

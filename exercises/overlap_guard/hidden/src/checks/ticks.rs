@@ -6,7 +6,7 @@ use harness::{Verdict, ms, take_panic};
 
 use crate::Answer;
 use crate::job::Work;
-use crate::mistakes::EXTREME_PERIOD;
+use crate::mistakes::{EXTREME_PERIOD, ROUNDING_ADDS_UP};
 use crate::scene::{Period, Scene};
 
 pub async fn keeps_time(answer: Answer) -> Verdict {
@@ -94,6 +94,20 @@ pub async fn takes_any_period(answer: Answer) -> Verdict {
             // The period is to blame only if an ordinary one works.
             keeps_time(answer).await?;
             return Err(failure.because(EXTREME_PERIOD));
+        }
+    }
+    keeps_fractions(answer).await
+}
+
+async fn keeps_fractions(answer: Answer) -> Verdict {
+    let story = "A run may wait for the next whole millisecond after its tick, and no longer.";
+    // One would round down and one up, and no tick of the scene falls on a whole millisecond.
+    for period in [10_370, 1_630].map(Duration::from_micros) {
+        let until = ms((period * 30).as_millis() as u64);
+        let scene = Scene::new(story, period, &[Work::Takes(Duration::ZERO)], until);
+        if let Err(failure) = scene.play(answer).await?.ensure_on_schedule() {
+            keeps_time(answer).await?;
+            return Err(failure.because(ROUNDING_ADDS_UP));
         }
     }
     Ok(())

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use harness::{Failure, Mistake, Verdict, show};
+use harness::{Failure, Mistake, Verdict, ms, show};
 
 use crate::job::End;
 use crate::mistakes::*;
@@ -50,7 +50,7 @@ impl Seen {
         for index in 0..=self.runs.len() {
             let Some(due) = self.due(index) else { break };
             match self.runs.get(index) {
-                Some(run) if run.start == due || self.may_start(index, run.start) => {}
+                Some(run) if is_on_time(run.start, due) || self.may_start(index, run.start) => {}
                 None if due >= last_moment => {}
                 _ => return Err(self.misplaced(index, due)),
             }
@@ -148,4 +148,9 @@ impl Seen {
             .take_while(|pair| pair[0].end.is_some_and(|(end, _)| end == pair[1].start))
             .count()
     }
+}
+
+/// Tokio's timers round up to a whole millisecond.
+fn is_on_time(start: Duration, due: Duration) -> bool {
+    start.checked_sub(due).is_some_and(|late| late < ms(1))
 }
