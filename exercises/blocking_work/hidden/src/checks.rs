@@ -6,10 +6,7 @@ use harness::threads::BusyPool;
 use harness::{Verdict, drop_at_every_await, ms, settle};
 
 use crate::Answer;
-use crate::scene::{STOP_AT, Scene, Seen, Stop, When};
-
-/// Longer than an answer that gives up on its thread would wait for it.
-const LONG: Duration = Duration::from_secs(600).saturating_sub(STOP_AT);
+use crate::scene::{LONG, Scene, Seen, Stop, When};
 
 pub async fn measures_every_pair(answer: Answer) -> Verdict {
     each(answer, [2, 6].map(Scene::with_stops)).await
@@ -24,11 +21,13 @@ pub async fn reports_a_panic(answer: Answer) -> Verdict {
         panics_at: Some(index),
         ..Scene::with_stops(3)
     };
-    each(answer, [4, 0].map(panicking)).await
+    each(answer, [4, 0].map(panicking)).await?;
+    Scene::staggered(None).check(answer).await
 }
 
 pub async fn stops_when_cancelled(answer: Answer) -> Verdict {
-    each(answer, midway(Stop::Cancel, LONG)).await
+    each(answer, midway(Stop::Cancel, LONG)).await?;
+    Scene::staggered(Some(Stop::Cancel)).check(answer).await
 }
 
 pub async fn hears_a_cancellation_at_once(answer: Answer) -> Verdict {
@@ -43,7 +42,8 @@ pub async fn measures_nothing_when_cancelled(answer: Answer) -> Verdict {
 
 pub async fn stops_when_dropped(answer: Answer) -> Verdict {
     each(answer, midway(Stop::Drop, LONG)).await?;
-    each(answer, midway(Stop::Drop, Duration::ZERO)).await
+    each(answer, midway(Stop::Drop, Duration::ZERO)).await?;
+    Scene::staggered(Some(Stop::Drop)).check(answer).await
 }
 
 pub async fn dropped_while_stopping(answer: Answer) -> Verdict {

@@ -10,6 +10,7 @@ mod map;
 mod mistakes;
 mod rules;
 mod scene;
+mod story;
 
 use std::sync::Arc;
 

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::panic::{Location, resume_unwind};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::thread::{self, ThreadId};
 use std::time::Duration;
@@ -45,6 +46,12 @@ pub struct Log {
     back_since_stop: HashSet<ThreadId>,
 }
 
+impl Log {
+    pub fn is_winding_up(&self) -> bool {
+        self.returned || !self.unloads.is_empty()
+    }
+}
+
 /// What the map shares with the scene, which must not keep the map itself alive.
 #[derive(Default)]
 pub struct Controls {
@@ -52,9 +59,41 @@ pub struct Controls {
     /// The distances from this index on wait at `distance_gate`.
     pub hold_from: usize,
     pub panics_at: Option<usize>,
+    pub lead: Option<Lead>,
     pub distance_gate: Gate,
     /// Keeps an unload unfinished for long enough to see whether the call waits for it.
     pub unload_gate: Gate,
+}
+
+/// The first distance from one stop. It has a gate of its own, so that it can end before the rest.
+pub struct Lead {
+    from: String,
+    panics: bool,
+    taken: AtomicBool,
+    gate: Gate,
+}
+
+impl Lead {
+    pub fn new(from: &Place, panics: bool) -> Self {
+        Self {
+            from: from.id.clone(),
+            panics,
+            taken: AtomicBool::new(false),
+            gate: Gate::default(),
+        }
+    }
+
+    fn is_taken_by(&self, from: &Place) -> bool {
+        self.from == from.id && !self.taken.swap(true, Relaxed)
+    }
+}
+
+impl Controls {
+    pub fn release_the_lead(&self) {
+        if let Some(lead) = &self.lead {
+            lead.gate.open();
+        }
+    }
 }
 
 #[derive(Default)]
@@ -90,10 +129,13 @@ impl RoadMap for FakeMap {
                 after_unload: !log.unloads.is_empty(),
             });
         });
-        if index >= controls.hold_from {
+        let lead = controls.lead.as_ref().filter(|lead| lead.is_taken_by(from));
+        if let Some(lead) = lead {
+            lead.gate.pass();
+        } else if index >= controls.hold_from {
             controls.distance_gate.pass();
         }
-        let panics = controls.panics_at == Some(index);
+        let panics = controls.panics_at == Some(index) || lead.is_some_and(|lead| lead.panics);
         controls.log.send_modify(|log| {
             log.running -= 1;
             log.panicked |= panics;

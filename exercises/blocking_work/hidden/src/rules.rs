@@ -1,12 +1,12 @@
 //! The contract, judged on what a scene showed. Each rule takes the earlier ones for granted.
 
 use harness::threads::Whose;
-use harness::{Failure, Timeline, Verdict, ensure, take_panic};
+use harness::{Failure, Verdict, ensure, take_panic};
 use support::roads::MatrixError;
 
 use crate::map::metres;
 use crate::mistakes::*;
-use crate::scene::{Return, STOP_AT, Seen, When};
+use crate::scene::{Return, Seen, When};
 
 impl Seen {
     pub fn judge(&self) -> Verdict {
@@ -118,7 +118,7 @@ impl Seen {
         ensure!(
             !self.left_a_thread(end),
             RETURNS_BEFORE_THREAD,
-            "Your call returned while its thread was still computing."
+            "Your call returned while a thread was still computing."
         );
         ensure!(
             end.unloaded,
@@ -168,41 +168,5 @@ impl Seen {
             }
         }
         Ok(())
-    }
-
-    fn in_scene(&self, failure: Failure) -> Failure {
-        let (what, note) = match (self.cancelled, self.dropped) {
-            (true, true) => (
-                "The caller cancelled, and then dropped your future,",
-                "cancels, then drops",
-            ),
-            (true, false) => ("The caller cancelled", "cancels"),
-            (false, true) => ("Your future was dropped", "drops your future"),
-            (false, false) if self.log().panicked => return failure.when("A distance panicked."),
-            (false, false) => return failure,
-        };
-        let (index, rest) = match self.scene.stop {
-            Some((_, When::During(index, rest))) => (index, rest),
-            Some((_, When::Queued)) => {
-                return failure.when(format!("{what} while no thread of the pool was free."));
-            }
-            _ => return failure.when(format!("{what} before the call.")),
-        };
-        let (log, held) = (self.log(), format!("distance {}", index + 1));
-        let mut timeline = Timeline::new().row("caller", STOP_AT, note).row(
-            &held,
-            STOP_AT + rest,
-            "cannot be interrupted",
-        );
-        if log.distances.iter().any(|call| call.could_have_known) {
-            timeline = timeline.span("later ones", STOP_AT + rest, None, "for nobody");
-        }
-        if let Some(unload) = log.unloads.first().filter(|unload| unload.during_distance) {
-            timeline = timeline.row("map", unload.at, "unloaded");
-        }
-        if let Some(end) = self.returned.as_ref().filter(|end| end.at < log.now) {
-            timeline = timeline.row("your call", end.at, "returns");
-        }
-        (failure.when(format!("{what} during {held}."))).with_timeline(timeline)
     }
 }

@@ -10,12 +10,20 @@ use harness::threads::{self, BusyPool, Whose};
 use harness::{Call, Clock, TaskCount, Verdict, ms, random, settle};
 use support::Place;
 use tokio::sync::watch::Ref;
+use tokio::task::spawn_blocking;
 use tokio_util::sync::CancellationToken;
 
-use crate::map::{Controls, FakeMap, Log};
+use crate::map::{Controls, FakeMap, Lead, Log};
 use crate::{Answer, Measuring, Outcome};
 
 pub const STOP_AT: Duration = ms(30);
+/// Longer than an answer that gives up on its thread would wait for it.
+pub const LONG: Duration = Duration::from_secs(600).saturating_sub(STOP_AT);
+
+/// How many real milliseconds are allowed for a second thread to show up, and for an answer to act
+/// on the end of the first. No event says that neither will. Too few can only miss a mistake.
+const GATHERING: u32 = 15;
+const REACTING: u32 = 50;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stop {
@@ -38,6 +46,8 @@ pub struct Scene {
     pub stops: Vec<Place>,
     pub stop: Option<(Stop, When)>,
     pub panics_at: Option<usize>,
+    /// One distance ends while those of other threads are held: by a panic, if nothing stops it.
+    pub staggered: bool,
 }
 
 impl Scene {
@@ -51,6 +61,7 @@ impl Scene {
             stops: (0..count).map(place).collect(),
             stop: None,
             panics_at: None,
+            staggered: false,
         }
     }
 
@@ -62,6 +73,15 @@ impl Scene {
         }
     }
 
+    /// With few enough pairs that each can have a thread of the pool.
+    pub fn staggered(stop: Option<Stop>) -> Self {
+        Self {
+            stop: stop.map(|stop| (stop, When::During(0, LONG))),
+            staggered: true,
+            ..Self::with_stops(3)
+        }
+    }
+
     pub async fn prepare(&self, answer: Answer) -> (Seen, Measuring) {
         let controls = Arc::new(Controls {
             hold_from: match self.stop {
@@ -69,6 +89,7 @@ impl Scene {
                 _ => 0,
             },
             panics_at: self.panics_at,
+            lead: (self.staggered).then(|| Lead::new(&self.stops[0], self.stop.is_none())),
             ..Controls::default()
         });
         let seen = Seen {
@@ -78,6 +99,7 @@ impl Scene {
             caller: CancellationToken::new(),
             cancelled: false,
             dropped: false,
+            overlapped: false,
             returned: None,
         };
         let (map, caller) = (Arc::new(FakeMap(controls)), seen.caller.clone());
@@ -101,6 +123,7 @@ impl Scene {
         let watched = watch(measuring, seen.controls.clone());
         let mut call = Some(Call::start(Clock::start(), watched).await);
         match self.stop {
+            _ if self.staggered => seen.stagger(&mut call).await,
             Some((stop, When::Queued)) => seen.stop(stop, &mut call).await,
             Some((stop, When::During(index, rest))) if seen.reaches(index).await => {
                 seen.pass(STOP_AT).await;
@@ -146,6 +169,8 @@ pub struct Seen {
     pub caller: CancellationToken,
     pub cancelled: bool,
     pub dropped: bool,
+    /// A staggered scene found several distances under way at once.
+    pub overlapped: bool,
     pub returned: Option<Return>,
 }
 
@@ -157,10 +182,36 @@ impl Seen {
     /// Whether a thread comes to be held in the distance with this index.
     async fn reaches(&self, index: usize) -> bool {
         let held = |log: &Log| log.distances.len() > index;
-        let over = |log: &Log| log.returned || !log.unloads.is_empty();
-        self.until(|log| held(log) || over(log)).await;
+        self.until(|log| held(log) || log.is_winding_up()).await;
         let log = self.log();
-        held(&log) && !over(&log)
+        held(&log) && !log.is_winding_up()
+    }
+
+    /// Shows whether an answer takes the end of one thread for the end of all.
+    async fn stagger(&mut self, call: &mut Option<Call<Return>>) {
+        if !self.reaches(0).await {
+            return;
+        }
+        self.linger(GATHERING, |log| log.running > 1).await;
+        self.pass(STOP_AT).await;
+        let overlapped = self.log().running > 1;
+        self.overlapped = overlapped;
+        if let Some((stop, _)) = self.scene.stop {
+            self.stop(stop, call).await;
+        }
+        self.controls.release_the_lead();
+        self.linger(REACTING, Log::is_winding_up).await;
+        self.pass(LONG).await;
+    }
+
+    /// Counts in sleeps, so that a busy machine stretches the wait.
+    async fn linger(&self, sleeps: u32, until: fn(&Log) -> bool) {
+        for _ in 0..sleeps {
+            if until(&self.log()) {
+                return;
+            }
+            let _ = spawn_blocking(|| thread::sleep(ms(1))).await;
+        }
     }
 
     /// A thread of the pool stops the clock from moving by itself.
@@ -194,6 +245,7 @@ impl Seen {
     /// Opens the gates in turn, and waits until nothing more can happen.
     pub async fn run_out(&self) {
         let over = |log: &Log| log.abandoned && (log.returned || self.dropped);
+        self.controls.release_the_lead();
         self.controls.distance_gate.open();
         self.until(|log| over(log) || !log.unloads.is_empty()).await;
         settle().await;
@@ -217,6 +269,7 @@ impl Seen {
 
 impl Drop for Seen {
     fn drop(&mut self) {
+        self.controls.release_the_lead();
         self.controls.distance_gate.open();
         self.controls.unload_gate.open();
     }

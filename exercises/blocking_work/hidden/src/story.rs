@@ -1,0 +1,75 @@
+//! Tells in words and on a timeline what happened in a scene.
+
+use std::time::Duration;
+
+use harness::{Failure, Timeline, show};
+
+use crate::scene::{STOP_AT, Seen, When};
+
+impl Seen {
+    pub fn in_scene(&self, failure: Failure) -> Failure {
+        let (what, note) = match (self.cancelled, self.dropped) {
+            (true, true) => (
+                "The caller cancelled, and then dropped your future,",
+                "cancels, then drops",
+            ),
+            (true, false) => ("The caller cancelled", "cancels"),
+            (false, true) => ("Your future was dropped", "drops your future"),
+            (false, false) => return failure.when(self.without_a_stop()),
+        };
+        match self.scene.stop {
+            _ if self.overlapped => failure.when(format!(
+                "{what} with several distances under way, and one ended long before the others."
+            )),
+            Some((_, When::During(index, rest))) => {
+                let held = format!("distance {}", index + 1);
+                let slow = match rest {
+                    Duration::ZERO => String::new(),
+                    _ => format!(
+                        ", which the check kept going until {}",
+                        show(STOP_AT + rest)
+                    ),
+                };
+                let timeline = Timeline::new().row("caller", STOP_AT, note);
+                let timeline = timeline.row(&held, STOP_AT + rest, "cannot be interrupted");
+                (failure.when(format!("{what} during {held}{slow}.")))
+                    .with_timeline(self.aftermath(timeline, STOP_AT + rest))
+            }
+            Some((_, When::Queued)) => {
+                failure.when(format!("{what} while no thread of the pool was free."))
+            }
+            _ => failure.when(format!("{what} before the call.")),
+        }
+    }
+
+    fn without_a_stop(&self) -> String {
+        match (self.log().panicked, self.scene.stops.len()) {
+            (true, _) if self.overlapped => {
+                "A distance panicked while another was under way on another thread.".to_owned()
+            }
+            (true, _) => "A distance panicked.".to_owned(),
+            (false, 0) => "The list of stops was empty.".to_owned(),
+            (false, 1) => "There was one stop.".to_owned(),
+            (false, count) => format!("There were {count} stops."),
+        }
+    }
+
+    /// Adds what was out of order with a distance that was held until `held_to`.
+    fn aftermath(&self, mut timeline: Timeline, held_to: Duration) -> Timeline {
+        let log = self.log();
+        if log.distances.iter().any(|call| call.could_have_known) {
+            timeline = timeline.span("later ones", held_to, None, "for nobody");
+        }
+        let early = (self.returned.as_ref()).filter(|end| end.at < log.now || !end.unloaded);
+        if let Some(end) = early {
+            timeline = timeline.row("your call", end.at, "returns");
+        }
+        match log.unloads.first() {
+            Some(unload) if unload.during_distance => timeline.row("map", unload.at, "unloaded"),
+            Some(unload) if early.is_some() => {
+                timeline.row("map", unload.at, "unloaded after that")
+            }
+            _ => timeline,
+        }
+    }
+}
