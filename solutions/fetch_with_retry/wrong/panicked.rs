@@ -1,4 +1,4 @@
-//! Adds the budget to an instant.
+//! Unwraps the result of sending.
 
 use reqwest::{Client, StatusCode};
 use support::{FetchError, RetryPolicy};
@@ -16,8 +16,8 @@ pub async fn fetch_with_retry(
 }
 
 async fn retry(client: &Client, url: &str, policy: RetryPolicy) -> Result<Vec<u8>, FetchError> {
-    let deadline = Instant::now() + policy.budget;
-    let left = || deadline - Instant::now();
+    let started = Instant::now();
+    let left = || policy.budget.saturating_sub(started.elapsed());
     let mut backoff = policy.first_backoff.min(policy.max_backoff);
 
     while !left().is_zero() {
@@ -46,7 +46,7 @@ enum Failure {
 }
 
 async fn attempt(client: &Client, url: &str) -> Result<Vec<u8>, Failure> {
-    let response = client.get(url).send().await.map_err(Failure::Network)?;
+    let response = client.get(url).send().await.unwrap(); // <- here
     if !response.status().is_success() {
         return Err(Failure::Status(response.status()));
     }

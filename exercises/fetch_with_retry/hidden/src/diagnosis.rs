@@ -154,10 +154,14 @@ impl Parting<'_> {
         let mut waits = self.script.waits().take(self.plan.len() + 1);
         let is_a_backoff = waits.any(|wait| wait == waited);
         let overran = self.at() >= self.script.policy.budget;
+        let no_wait_fits = matches!(self.attempt.next, Returns(_, Err(OutOfTime)));
         match part {
             _ if waited.is_zero() || is_a_backoff => self.after_a_failure(),
             Part::Body if overran || self.restarted_for_body() => BODY_OUTSIDE_LIMIT,
             Part::Head if self.instead.is_empty() => NO_TIMEOUT,
+            // A wait that the budget cuts short ends at the same instant as an attempt that it
+            // does. Scenes with room for a retry tell the two apart.
+            Part::Head if overran && no_wait_fits => self.after_a_failure(),
             Part::Head if overran => NO_ATTEMPT_LIMIT,
             _ => WRONG_LIMIT,
         }
@@ -175,9 +179,17 @@ impl Parting<'_> {
             Returns(_, Err(OutOfTime)) => SLEEPS_PAST_DEADLINE,
             next if self.at() > next.at() && self.hung_up_unheard => WRONG_LIMIT,
             next if self.retried() || self.at() > next.at() => WRONG_BACKOFF,
+            _ if self.gave_up_on_an_uncapped_wait() => WRONG_BACKOFF,
             _ if self.knows_it_as_transient() => GIVES_UP_EARLY,
             _ => TRANSIENT_NOT_RETRIED,
         }
+    }
+
+    /// Whether `first_backoff` would not have fitted, though `max_backoff` did.
+    fn gave_up_on_an_uncapped_wait(&self) -> bool {
+        let policy = self.script.policy;
+        matches!(self.instead, [Returns(_, Err(OutOfTime))])
+            && self.attempt.to.saturating_add(policy.first_backoff) >= policy.budget
     }
 
     /// Whether it has retried the same reply before, or blames the budget for a status.

@@ -21,5 +21,6 @@ pub const BODY_IGNORES_CANCEL: Mistake = Mistake("body-ignores-cancel");
 pub const BACKOFF_IGNORES_CANCEL: Mistake = Mistake("backoff-ignores-cancel");
 pub const SLEEPS_PAST_DEADLINE: Mistake = Mistake("sleeps-past-deadline");
 pub const SENT_AFTER_END: Mistake = Mistake("sent-after-end");
+pub const TIME_OVERFLOW: Mistake = Mistake("time-overflow");
 pub const WRONG_ERROR: Mistake = Mistake("wrong-error");
 pub const CALLERS_TOKEN_CANCELLED: Mistake = Mistake("callers-token-cancelled");

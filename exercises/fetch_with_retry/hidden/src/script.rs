@@ -72,6 +72,27 @@ impl Script {
         self
     }
 
+    /// A sentence on what is large enough here to overflow, if anything is.
+    pub fn extreme(&self) -> Option<String> {
+        let settings = [
+            ("`budget`", self.policy.budget),
+            ("`attempt_limit`", self.policy.attempt_limit),
+            ("`first_backoff`", self.policy.first_backoff),
+            ("`max_backoff`", self.policy.max_backoff),
+        ];
+        let endless = settings.iter().filter(|(_, time)| *time == Duration::MAX);
+        let names: Vec<_> = endless.map(|(name, _)| *name).collect();
+        if !names.is_empty() {
+            return Some(format!(
+                "The policy had `Duration::MAX` for {}.",
+                names.join(", ")
+            ));
+        }
+        let failures = self.replies.len().saturating_sub(1);
+        (failures >= u32::BITS as usize)
+            .then(|| format!("The API failed {failures} times in a row."))
+    }
+
     pub fn reply_to(&self, attempt: usize) -> Reply {
         self.replies.get(attempt).copied().unwrap_or(SILENCE)
     }

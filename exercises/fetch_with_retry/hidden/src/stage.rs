@@ -4,14 +4,14 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use harness::mistakes::NEVER_RETURNS;
-use harness::{BoxFuture, Call, Clock, Failure, Step, TaskCount, Verdict, ensure, ms};
+use harness::{BoxFuture, Call, Clock, Failure, Step, TaskCount, Verdict, ensure, ms, take_panic};
 use harness_http::{Api, Request};
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
-use crate::mistakes::{CALLERS_TOKEN_CANCELLED, OWN_CLIENT};
+use crate::mistakes::{CALLERS_TOKEN_CANCELLED, OWN_CLIENT, TIME_OVERFLOW};
 use crate::plan::Event;
-use crate::script::{OK, Script};
+use crate::script::{BROKEN, OK, Script};
 use crate::{Answer, Fetched, diagnosis};
 
 /// How long a late call is waited for: past the usual budget, which may be all that stops it.
@@ -50,9 +50,17 @@ impl Stage {
 
     /// Plays `script`, and fails unless the answer keeps to the plan and leaves nothing behind.
     pub async fn expect(&self, script: Script) -> Verdict {
+        let extreme = script.extreme();
         let Err(failure) = self.play(script).await else {
             return Ok(());
         };
+        if let Some(extreme) = extreme
+            && let Some(panic) = take_panic()
+        {
+            // The size is to blame only if an everyday retry does not panic.
+            let _ = self.play(Script::of([BROKEN, OK])).await;
+            return Err(take_panic().unwrap_or(panic.because(TIME_OVERFLOW).when(extreme)));
+        }
         // An answer that hangs even on a prompt reply has more wrong with it than a missing limit.
         if let Err(simpler) = self.play(Script::of([OK])).await
             && simpler.is(NEVER_RETURNS)
