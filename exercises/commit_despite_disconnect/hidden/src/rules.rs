@@ -98,8 +98,9 @@ impl Seen {
         let (mistake, message) = if release.sold {
             let message = format!("The commit was done, and at {at} the sold seat was released.");
             match self.dropped_at {
-                Some(_) => (GUARD_LEFT_IN_HANDLER, message),
-                None => (GUARD_NEVER_DISARMED, message),
+                // Only a release that comes with the drop is the handler's doing.
+                Some(dropped) if dropped == release.at => (GUARD_LEFT_IN_HANDLER, message),
+                _ => (GUARD_NEVER_DISARMED, message),
             }
         } else if charged_later || asked.iter().any(went_on) {
             let returned = self

@@ -183,7 +183,16 @@ impl Seen {
             .failed()
             .map(|(op, at)| format!("The {} failed at {}.", op.noun(), show(at)));
         let shutdown = (self.shut_down_at).map(|at| format!("A shutdown began at {}.", show(at)));
-        (failed.into_iter().chain(shutdown)).fold(failure, Failure::when)
+        let timed_out =
+            (self.timed_out_at()).map(|at| format!("`finish_limit` passed at {}.", show(at)));
+        (failed.into_iter().chain(timed_out).chain(shutdown)).fold(failure, Failure::when)
+    }
+
+    /// When the limit cut the sale short, if it did.
+    fn timed_out_at(&self) -> Option<Duration> {
+        let due = (self.store.find(Op::Charge)?.from).saturating_add(self.store.scene.limit);
+        let cut_at = self.store.asked().last()?.ended_as(End::CutShort);
+        cut_at.filter(|at| *at == due)
     }
 
     pub fn failed(&self) -> Option<(Op, Duration)> {
