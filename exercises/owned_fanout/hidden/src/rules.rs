@@ -39,6 +39,7 @@ impl Seen {
         let limit = self.scene.limit;
         let deed = format!("began while {limit} were running, with a limit of {limit}");
         self.forbid(|lookup| lookup.at_once > limit, LIMIT_EXCEEDED, &deed)
+            .map_err(|failure| failure.with_timeline(self.crowd()))
     }
 
     /// Until the stop, a slot is free only if no id waits.
@@ -67,14 +68,13 @@ impl Seen {
                      ids still to start."
                 );
                 let stuck = running == 0 && begun == lookups.len() && self.returned.is_none();
-                return Err(self.fail(
-                    if stuck {
-                        NEVER_RETURNS
-                    } else {
-                        SLOTS_LEFT_IDLE
-                    },
-                    message,
-                ));
+                let mistake = if stuck {
+                    NEVER_RETURNS
+                } else {
+                    SLOTS_LEFT_IDLE
+                };
+                let counted = self.timeline(|one| one.runs_past(time));
+                return Err(Failure::new(mistake, message).with_timeline(counted));
             }
         }
         Ok(())

@@ -171,13 +171,35 @@ impl Seen {
 
     /// Shows the first lookups, any that `matters` among them, and the call.
     pub fn timeline(&self, matters: impl Fn(&Lookup) -> bool) -> Timeline {
-        let mut lookups: Vec<_> = self.geo.lookups().into_iter().zip(1..).collect();
+        let mut lookups = self.numbered_lookups();
         let telling = |lookup: &Lookup| {
             matters(lookup) || matches!(lookup.end, Some((_, End::Failed | End::Panicked)))
         };
         lookups.sort_by_key(|(lookup, _)| !telling(lookup));
         lookups.truncate(ROWS);
         lookups.sort_by_key(|(_, number)| *number);
+        self.timeline_of(lookups)
+    }
+
+    /// Shows the first lookup over the limit, and the latest of those that were running beside it.
+    pub fn crowd(&self) -> Timeline {
+        let mut lookups = self.numbered_lookups();
+        let over = lookups
+            .iter()
+            .position(|(one, _)| one.at_once > self.scene.limit);
+        if let Some(index) = over {
+            let at = lookups[index].0.from;
+            lookups.truncate(index + 1);
+            lookups.retain(|(one, _)| one.end.is_none_or(|(end, _)| end >= at));
+        }
+        self.timeline_of(lookups.split_off(lookups.len().saturating_sub(ROWS)))
+    }
+
+    fn numbered_lookups(&self) -> Vec<(Lookup, usize)> {
+        self.geo.lookups().into_iter().zip(1..).collect()
+    }
+
+    fn timeline_of(&self, lookups: Vec<(Lookup, usize)>) -> Timeline {
         let mut timeline = Timeline::new();
         if let Some(at) = self.caller_cancelled {
             timeline = timeline.row("caller", at, "cancels");
