@@ -157,7 +157,10 @@ impl Seen {
         let came = at.map_or("It never was.".into(), |at| {
             format!("It was sent at {}.", show(at))
         });
-        let message = format!("Frame {} could be sent at {}. {came}", index + 1, show(due));
+        let is_empty = self.script.frames[index].payload.is_empty();
+        let empty = if is_empty { ", the empty one," } else { "" };
+        let (number, could) = (index + 1, show(due));
+        let message = format!("Frame {number}{empty} could be sent at {could}. {came}");
         let timeline = Timeline::new().row("expected", due, "sends it").row(
             "your pump",
             at,
