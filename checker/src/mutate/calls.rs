@@ -11,6 +11,9 @@ const TIMERS: [&str; 5] = [
     "sleep",
     "interval",
 ];
+/// Each takes an `Instant` first.
+const ALARMS: [&str; 3] = ["with_deadline", "timeout_at", "sleep_until"];
+const MINUTE: &str = "std::time::Duration::from_secs(60)";
 /// Each returns the type that it is called on, so the code compiles without it.
 const ADJUSTMENTS: [&str; 9] = [
     "min",
@@ -41,12 +44,20 @@ pub fn mutate(editor: &mut Editor, tokens: &[Token], index: usize) {
         editor.edit(span(duration), &half, &format!("halve {quoted}"));
         editor.edit(span(duration), &double, &format!("double {quoted}"));
         // Passes wherever the checks try short times only.
-        let capped = format!("({text}).min(std::time::Duration::from_secs(60))");
+        let capped = format!("({text}).min({MINUTE})");
         editor.edit(
             span(duration),
             &capped,
             &format!("cap {quoted} at a minute"),
         );
+    }
+
+    if let Some(instant) = first.filter(|_| ALARMS.contains(&name)) {
+        let (text, quoted) = (editor.text(instant), editor.quote(instant));
+        let late = format!("({text}) + std::time::Duration::from_millis(10)");
+        editor.edit(span(instant), &late, &format!("put off {quoted} by 10 ms"));
+        let capped = format!("({text}).min(tokio::time::Instant::now() + {MINUTE})");
+        editor.edit(span(instant), &capped, &format!("cap {quoted} at a minute"));
     }
 
     let Some(start) = start_of_receiver(tokens, index) else {

@@ -64,6 +64,10 @@ fn words_give_way_to_their_like() {
         "s.a_limit < s.b_limit",
         &["s.b_limit < s.b_limit", "s.a_limit <= s.b_limit"],
     );
+    yields(
+        "sleep_until(t)",
+        &["sleep_until((t) + std::time::Duration::from_millis(10))"],
+    );
     yields("warn!()", &["tracing::error!()"]);
 }
 

@@ -18,6 +18,8 @@ pub enum Event {
     /// The receiver takes one frame.
     TakeOne,
     CloseReceiver,
+    /// The receiver goes in the middle of the next read, as it can on another thread.
+    CloseReceiverInRead,
     Stop,
 }
 

@@ -31,6 +31,8 @@ pub struct Wire {
     pub inbound: Flow,
     pub outbound: Flow,
     pub written: Vec<(Instant, u8)>,
+    /// Runs inside the next read that yields bytes.
+    pub in_next_read: Option<Box<dyn FnOnce() + Send>>,
     reads_past_end: usize,
     waiting_reader: Option<Waker>,
     waiting_writer: Option<Waker>,
@@ -86,6 +88,9 @@ impl AsyncRead for Reader {
             let count = unread.len().min(buf.remaining()).min(most);
             buf.put_slice(&unread[..count]);
             wire.taken += count;
+            if let Some(happen) = wire.in_next_read.take() {
+                happen();
+            }
             return Poll::Ready(Ok(()));
         }
         if wire.inbound == Flow::Open || wire.is_spun_on() {

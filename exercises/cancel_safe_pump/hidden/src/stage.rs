@@ -1,5 +1,7 @@
 //! Plays a script against the answer, and records what it did.
 
+use std::future::poll_fn;
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use harness::{Call, Clock, Returned, Verdict, ms, settle};
@@ -32,15 +34,19 @@ pub struct Seen {
 }
 
 struct Receiver {
-    channel: mpsc::Receiver<Payload>,
+    channel: Arc<Mutex<mpsc::Receiver<Payload>>>,
     clock: Clock,
     is_taking: bool,
     taken: Vec<(Duration, Payload)>,
 }
 
 impl Receiver {
+    fn channel(&self) -> MutexGuard<'_, mpsc::Receiver<Payload>> {
+        self.channel.lock().unwrap()
+    }
+
     fn take_one(&mut self) -> bool {
-        let frame = self.channel.try_recv();
+        let frame = self.channel().try_recv();
         let kept = frame.map(|frame| self.taken.push((self.clock.now(), frame)));
         kept.is_ok()
     }
@@ -57,7 +63,7 @@ impl Receiver {
             if self.clock.now() >= time {
                 return;
             }
-            match timeout_at(limit, self.channel.recv()).await {
+            match timeout_at(limit, poll_fn(|cx| self.channel().poll_recv(cx))).await {
                 Ok(Some(frame)) => self.taken.push((self.clock.now(), frame)),
                 Ok(None) => break,
                 Err(_) => {}
@@ -73,7 +79,7 @@ pub async fn play(answer: Answer, script: Script) -> Verdict<Seen> {
     socket.change(|wire| wire.most_per_read = script.most_per_read);
     let (sender, channel) = mpsc::channel(if script.congested { 1 } else { ROOMY });
     let mut receiver = Receiver {
-        channel,
+        channel: Arc::new(Mutex::new(channel)),
         clock,
         is_taking: !script.congested,
         taken: Vec::new(),
@@ -85,7 +91,11 @@ pub async fn play(answer: Answer, script: Script) -> Verdict<Seen> {
         Event::Resume => receiver.is_taking = true,
         Event::TakeOne => _ = receiver.take_one(),
         // Closed, not dropped, so that what is in the channel can still be counted.
-        Event::CloseReceiver => receiver.channel.close(),
+        Event::CloseReceiver => receiver.channel().close(),
+        Event::CloseReceiverInRead => {
+            let channel = Arc::clone(&receiver.channel);
+            socket.wire().in_next_read = Some(Box::new(move || channel.lock().unwrap().close()));
+        }
         Event::Stop => stop.cancel(),
     };
 
@@ -109,8 +119,10 @@ pub async fn play(answer: Answer, script: Script) -> Verdict<Seen> {
 
     let returned = call.returned_by(until).await?;
     let released = socket.is_released();
-    let channel = &receiver.channel;
-    let slots_held = (channel.max_capacity() - channel.capacity()).saturating_sub(channel.len());
+    let slots_held = {
+        let channel = receiver.channel();
+        (channel.max_capacity() - channel.capacity()).saturating_sub(channel.len())
+    };
     call.drop_now().await;
     while receiver.take_one() {}
     let written = (socket.wire().written.iter())

@@ -51,7 +51,12 @@ pub async fn limits_the_sale(answer: Answer) -> Verdict {
     let both = scene.takes(Op::Charge) + scene.takes(Op::Commit);
     let limits = [both + ms(1), both - ms(1), ms(1), Duration::MAX];
     each(answer, hanging()).await?;
-    each(answer, limits.map(|limit| scene.limited_to(limit))).await
+    each(answer, limits.map(|limit| scene.limited_to(limit))).await?;
+    // A limit of the answer's own, on any step, shows only if that step is very slow.
+    harness::allow_real_time(Duration::from_secs(10));
+    let slow = [Op::Reserve, Op::Quote, Op::Charge, Op::Commit]
+        .map(|op| scene.taking(op, ms(61_000)).limited_to(ms(70_000)));
+    each(answer, slow).await
 }
 
 pub async fn limits_an_orphaned_sale(answer: Answer) -> Verdict {

@@ -14,7 +14,7 @@ use tokio_util::task::TaskTracker;
 use crate::store::{End, FakeStore, Op};
 use crate::{Answer, Given, Outcome};
 
-/// Longer than any scene, unless a step hangs.
+/// Longer than any scene that is dropped, unless a step hangs.
 const PATIENCE: Duration = ms(3000);
 pub const FOR_EVER: Duration = Duration::from_secs(3600);
 
@@ -106,11 +106,13 @@ impl Scene {
                 seen.shut_down();
             }
         }
+        let slow_steps = (self.takes.iter()).filter(|takes| (PATIENCE..FOR_EVER).contains(takes));
+        let until = PATIENCE + slow_steps.sum();
         if seen.returned.is_none() {
-            seen.returned = call.returned_by(PATIENCE).await?;
+            seen.returned = call.returned_by(until).await?;
         }
         seen.tracker_closed = seen.tracker.is_closed();
-        clock.play_until(PATIENCE).await;
+        clock.play_until(until).await;
         (seen.judge()).map_err(|failure| seen.set(failure.with_timeline(seen.timeline())))?;
         seen.tasks.ensure_none_leaked("the booking was over").await
     }

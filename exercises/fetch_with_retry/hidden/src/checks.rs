@@ -14,6 +14,7 @@ use crate::stage::{Scene, Stage};
 
 /// Enough for a `select!` of four branches to poll each one first.
 const ROUNDS: usize = 100;
+const LONG: Duration = Duration::from_secs(61);
 
 async fn expect(answer: Answer, scripts: impl IntoIterator<Item = Script>) -> Verdict {
     let stage = Stage::new(answer).await;
@@ -195,6 +196,18 @@ pub async fn extremes(answer: Answer) -> Verdict {
             (policy.first_backoff, policy.max_backoff) = (Duration::MAX, Duration::MAX);
         }),
         Script::of([BROKEN]).with(|policy| policy.attempt_limit = Duration::MAX),
+    ];
+    expect(answer, scripts).await?;
+
+    // A cap of the answer's own shows only when an attempt, or a wait, is very long.
+    harness::allow_real_time(Duration::from_secs(10));
+    let scripts = [
+        Script::of([OK.head_after(LONG)])
+            .with(|policy| (policy.budget, policy.attempt_limit) = (LONG * 3, LONG * 2)),
+        retry().with(|policy| {
+            policy.budget = LONG * 3;
+            (policy.first_backoff, policy.max_backoff) = (LONG, LONG * 2);
+        }),
     ];
     expect(answer, scripts).await
 }

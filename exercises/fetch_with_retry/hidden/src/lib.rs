@@ -46,7 +46,7 @@ pub const CHECKS: &[Check<Answer>] = checks![
     5 "stops when cancelled during a body" => checks::cancelled_in_body,
     8 "stops when cancelled during a wait" => checks::cancelled_in_wait,
     4 "starts nothing if it is over before it begins" => checks::over_at_the_start,
-    3 "takes durations of zero and of Duration::MAX" => checks::extremes,
+    3 "takes any duration, from zero to Duration::MAX" => checks::extremes,
     3 "leaves nothing running wherever it is dropped" => checks::when_dropped,
 ];
 

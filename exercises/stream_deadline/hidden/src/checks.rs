@@ -123,6 +123,12 @@ pub async fn no_time(answer: Answer) -> Verdict {
             |script: &mut Script| script.header = Header::Allows(script.reserve * quarters / 4);
         stage.expect(Script::route(1).with(allow)).await?;
     }
+    // Real requests arrive between two milliseconds, where a timer for "now" has yet to fire.
+    tokio::time::advance(ms(1) / 3).await;
+    let spent = |script: &mut Script| script.header = Header::Allows(script.reserve);
+    let verdict = stage.expect(Script::route(1).with(spent)).await;
+    verdict
+        .map_err(|failure| failure.when("The request came between two ticks of tokio's timer."))?;
     Ok(())
 }
 
@@ -152,6 +158,15 @@ pub async fn extremes(answer: Answer) -> Verdict {
     ] {
         stage.expect(script).await?;
     }
+
+    // A limit of the answer's own on one wait shows only when Geo is very slow.
+    harness::allow_real_time(Duration::from_secs(10));
+    let slow = Script::route(1).with(|script| {
+        let long = Duration::from_secs(61);
+        (script.header, script.max_budget) = (Header::Absent, long * 3);
+        (script.head_takes, script.end_takes) = (long, long);
+    });
+    stage.expect(slow).await?;
     Ok(())
 }
 

@@ -151,5 +151,13 @@ pub async fn loses_receiver(answer: Answer) -> Verdict {
         seen.ensure_ends(ReceiverGone, at, if_late)?;
         seen.ensure_accounted()?;
     }
-    Ok(())
+
+    // Even an answer that asks `closed` first now learns of it from the send.
+    let at = later();
+    let script = one_frame("The receiver went while frame 2 was being read.")
+        .at(at, Event::CloseReceiverInRead)
+        .frames(at, 1, UNSENT_FRAME_LOST);
+    let seen = play(answer, script).await?;
+    seen.ensure_ends(ReceiverGone, at, RECEIVER_IGNORED)?;
+    seen.ensure_accounted()
 }

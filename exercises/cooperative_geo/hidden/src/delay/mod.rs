@@ -96,7 +96,14 @@ pub async fn copes_with_extremes(answer: Answer) -> Verdict {
         Wait::new(Duration::ZERO, Life::until(at)),
         Wait::new(Duration::from_micros(1500), Life::endless()),
     ];
-    check_all(answer, waits).await
+    check_all(answer, waits).await?;
+    // A cap of the answer's own shows only on a long delay.
+    harness::allow_real_time(Duration::from_secs(10));
+    check_all(
+        answer,
+        [Wait::new(Duration::from_secs(61), Life::endless())],
+    )
+    .await
 }
 
 pub async fn leaves_nothing_running(answer: Answer) -> Verdict {

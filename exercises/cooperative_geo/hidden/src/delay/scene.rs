@@ -21,7 +21,7 @@ use crate::reply::{Reply, code_for, mismatch, reply_of, same_kind};
 
 /// `select!` cannot be seeded. A fair one of four branches gets through once in 10^12 checks.
 const MANY_TRIES: usize = 97;
-/// Longer than any delay that a scene expects to be waited out.
+/// Longer than an everyday delay. A thousand times this outlasts any that is waited out.
 const LONG: Duration = Duration::from_secs(3);
 
 /// How promptly the caller polls.

@@ -87,6 +87,15 @@ pub async fn extremes(answer: Answer) -> Verdict {
     }
     verdict?;
 
+    // A cap of the answer's own shows only when a step is very slow.
+    harness::allow_real_time(Duration::from_secs(10));
+    let mut slow = script.clone();
+    for pick in [|_| Step::Load, Step::Fetch, Step::Save, Step::Checkpoint] {
+        slow.behaviour(slow.step(pick, 0)).takes = Duration::from_secs(61);
+    }
+    (slow.run_limit, slow.step_limit) = (Duration::from_secs(300), Duration::from_secs(70));
+    stage.expect(slow).await?;
+
     script.run_limit = Duration::ZERO;
     stage.expect(script.clone()).await?;
 

@@ -1,0 +1,40 @@
+//! Waits for a minute at most, however far off the next tick is.
+
+use std::any::Any;
+use std::panic::AssertUnwindSafe;
+use std::time::Duration;
+
+use futures::FutureExt;
+use tokio::time::{Instant, sleep};
+use tokio_util::sync::CancellationToken;
+
+const SHORTEST_PERIOD: Duration = Duration::from_millis(1);
+
+pub async fn run_every<F, Fut>(period: Duration, stop: CancellationToken, mut job: F)
+where
+    F: FnMut() -> Fut + Send + 'static,
+    Fut: Future<Output = ()> + Send + 'static,
+{
+    let period = period.max(SHORTEST_PERIOD);
+    let start = Instant::now();
+    while !stop.is_cancelled() {
+        let run = AssertUnwindSafe(async { job().await });
+        if let Err(panic) = run.catch_unwind().await {
+            tracing::error!(panic = message_of(&*panic), "a run panicked");
+        }
+        stop.run_until_cancelled(sleep(
+            until_next_tick(start, period).min(Duration::from_secs(60)),
+        ))
+        .await;
+    }
+}
+
+fn until_next_tick(start: Instant, period: Duration) -> Duration {
+    let since_last_tick = start.elapsed().as_nanos() % period.as_nanos();
+    period - Duration::from_nanos_u128(since_last_tick)
+}
+
+fn message_of(panic: &dyn Any) -> Option<&str> {
+    let formatted = panic.downcast_ref::<String>().map(String::as_str);
+    formatted.or_else(|| panic.downcast_ref::<&str>().copied())
+}
