@@ -67,16 +67,6 @@ pub enum Format {
     Github,
 }
 
-impl Options {
-    /// For a command that has nothing to print but text.
-    pub fn ensure_text(self, command: &str) -> Result<()> {
-        match self.format {
-            Format::Text => Ok(()),
-            _ => bail!("`{command}` prints only text. Leave out --format."),
-        }
-    }
-}
-
 #[derive(Subcommand)]
 enum Command {
     /// Check an exercise each time that you save it
@@ -152,7 +142,13 @@ fn dispatch(cli: Cli) -> Result<Exit> {
     }
     let seed = cli.options.seed;
     match command {
-        Command::Watch { .. } | Command::Hint { .. } | Command::Solution(_) | Command::Reset(_)
+        Command::Watch { .. }
+        | Command::Hint { .. }
+        | Command::Solution(_)
+        | Command::Reset(_)
+        | Command::Demo(_)
+        | Command::Pack(_)
+        | Command::Export(_)
             if cli.options.format != Format::Text =>
         {
             bail!("this command prints only text. Leave out --format.")
@@ -165,10 +161,10 @@ fn dispatch(cli: Cli) -> Result<Exit> {
             commands::verify::run(&course, exercise.as_deref(), cli.options)
         }
         Command::Mutate(args) => commands::mutate::run(&course, &args, cli.options),
-        Command::Demo(args) => commands::demo::run(&course, &args, cli.options),
-        Command::Pack(args) => commands::pack::run(&course, args, cli.options),
+        Command::Demo(args) => commands::demo::run(&course, &args, seed),
+        Command::Pack(args) => commands::pack::run(&course, args),
         Command::Grade(args) => commands::grade::run(&course, &args, cli.options),
-        Command::Export(args) => commands::export::run(&course, args, cli.options),
+        Command::Export(args) => commands::export::run(&course, args, seed),
         Command::Autograde { folder } => commands::autograde::run(&course, &folder),
     }
 }

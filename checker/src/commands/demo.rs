@@ -8,7 +8,7 @@ use clap::Args;
 use serde::Deserialize;
 
 use crate::answer::Answer;
-use crate::cli::{Exit, Options, command_line, print};
+use crate::cli::{Exit, command_line, print};
 use crate::compile::System;
 use crate::course::{Course, cannot_read, read_toml};
 use crate::exercise::Exercise;
@@ -36,15 +36,14 @@ struct Wanted {
     later: Vec<String>,
 }
 
-pub fn run(course: &Course, args: &DemoArgs, options: Options) -> Result<Exit> {
-    options.ensure_text("demo")?;
+pub fn run(course: &Course, args: &DemoArgs, seed: u64) -> Result<Exit> {
     let (exercises, essential) = exercises_of_the_demo(course)?;
     let mut answers = Vec::new();
     let mut unfinished = Vec::new();
     for &exercise in &exercises {
         let root = if args.solution {
             exercise.reference()?
-        } else if is_finished(Progress::of(course, exercise), options.seed)? {
+        } else if is_finished(Progress::of(course, exercise), seed)? {
             exercise.student_file()
         } else {
             unfinished.push(exercise.id());

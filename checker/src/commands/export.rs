@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use clap::Args;
 
-use crate::cli::{Exit, Options, print};
+use crate::cli::{Exit, print};
 use crate::course::{Course, clickable};
 use crate::edition::{Changes, Edition};
 use crate::render::style::{as_text, count, paragraph};
@@ -24,8 +24,7 @@ pub struct ExportArgs {
     only: Option<String>,
 }
 
-pub fn run(course: &Course, args: ExportArgs, options: Options) -> Result<Exit> {
-    options.ensure_text("export")?;
+pub fn run(course: &Course, args: ExportArgs, seed: u64) -> Result<Exit> {
     let exercises = course.only(args.only.as_deref())?;
     let ids: Vec<_> = exercises.iter().map(|exercise| exercise.id()).collect();
     let ids = ids.join(", ");
@@ -35,13 +34,13 @@ pub fn run(course: &Course, args: ExportArgs, options: Options) -> Result<Exit> 
         print(&describe(&dir, &ids, &changes))?;
     }
     if let Some(file) = args.gradescope {
-        Edition::of(course, &exercises)?.write_autograder(&file, options.seed)?;
+        Edition::of(course, &exercises)?.write_autograder(&file, seed)?;
         let points = exercises.len() * FULL_SCORE as usize;
         let text = format!(
             "{} grades {ids} under seed {}. Upload it to a Gradescope programming assignment, and \
              set the autograder's points to {points}.",
             file.display(),
-            options.seed
+            seed
         );
         print(&paragraph(&text, ""))?;
     }

@@ -8,7 +8,7 @@ use clap::Args;
 use serde_json::json;
 
 use crate::answer::{Answer, SourceFile, Unreadable};
-use crate::cli::{Exit, Options, command_line, print};
+use crate::cli::{Exit, command_line, print};
 use crate::course::{Course, clickable};
 use crate::edition::Files;
 use crate::exercise::Exercise;
@@ -30,8 +30,7 @@ pub struct PackArgs {
     only: Option<String>,
 }
 
-pub fn run(course: &Course, args: PackArgs, options: Options) -> Result<Exit> {
-    options.ensure_text("pack")?;
+pub fn run(course: &Course, args: PackArgs) -> Result<Exit> {
     let path = args.file.unwrap_or_else(|| course.root.join(DEFAULT_NAME));
     ensure!(
         (path.extension()).is_some_and(|ending| ending.eq_ignore_ascii_case("zip")),

@@ -13,6 +13,7 @@ mod paths;
 mod rustc;
 mod stamp;
 mod system;
+mod toolchain;
 mod toolkit;
 mod workbench;
 
@@ -111,6 +112,9 @@ impl Compiler<'_> {
         let mut command = self.bench.command(&self.toolkit.rustc);
         command.current_dir(answer.dir());
         command.args(["--crate-name", crate_name, paths::REMAP_FLAG]);
+        // For `env!`, the same under `cargo run`, in an installed checker and in `grade`.
+        command.env("CARGO_PKG_NAME", &self.exercise.name);
+        command.env("CARGO_PKG_VERSION", env!("CARGO_PKG_VERSION"));
         command.args(self.toolkit.answer_flags());
         command.args(self.bench.unsafe_code_flag());
         command

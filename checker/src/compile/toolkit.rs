@@ -6,7 +6,6 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::SystemTime;
-use std::{env, iter};
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
@@ -14,19 +13,12 @@ use serde::{Deserialize, Serialize};
 use super::cargo;
 use super::rustc::{self, extern_flag, joined};
 use super::stamp::Stamp;
+use super::toolchain::{
+    configuration_files, links_dynamically, locate_compiler, settings, user_flags,
+};
 use crate::confine::{Cell, Confinement};
 use crate::course::Course;
 use crate::exercise::Exercise;
-
-/// Variables that start like this change what cargo builds.
-const BUILD_SETTINGS: [&str; 6] = [
-    "RUSTFLAGS",
-    "RUSTC",
-    "RUSTUP_TOOLCHAIN",
-    "CARGO_BUILD_",
-    "CARGO_PROFILE_",
-    "CARGO_ENCODED_RUSTFLAGS",
-];
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Toolkit {
@@ -245,58 +237,4 @@ impl Toolkit {
         }
         flags
     }
-}
-
-/// Static linking works everywhere. The faster way is used only where it has been tried.
-fn links_dynamically() -> bool {
-    cfg!(all(target_os = "linux", target_env = "gnu")) && user_flags().trim().is_empty()
-}
-
-fn user_flags() -> String {
-    env::var("RUSTFLAGS").unwrap_or_default()
-}
-
-fn settings() -> BTreeMap<String, String> {
-    let lossy = |text: OsString| text.to_string_lossy().into_owned();
-    (env::vars_os().map(|(name, value)| (lossy(name), lossy(value))))
-        .filter(|(name, _)| BUILD_SETTINGS.iter().any(|start| name.starts_with(start)))
-        .chain(iter::once((
-            "checker".to_owned(),
-            env!("CARGO_PKG_VERSION").to_owned(),
-        )))
-        .collect()
-}
-
-/// Files, present or not, that choose the toolchain, the dependencies or their flags.
-fn configuration_files(course: &Course) -> Vec<PathBuf> {
-    let home = |variable, default| {
-        let chosen = env::var_os(variable).map(PathBuf::from);
-        chosen.unwrap_or_else(|| env::home_dir().unwrap_or_default().join(default))
-    };
-    let in_any_parent = [
-        ".cargo/config.toml",
-        "rust-toolchain.toml",
-        "rust-toolchain",
-    ];
-    (course.root.ancestors())
-        .flat_map(|dir| in_any_parent.map(|name| dir.join(name)))
-        .chain(["Cargo.toml", "Cargo.lock"].map(|name| course.root.join(name)))
-        .chain([home("CARGO_HOME", ".cargo").join("config.toml")])
-        .chain([home("RUSTUP_HOME", ".rustup").join("settings.toml")])
-        .collect()
-}
-
-/// The compiler that cargo uses in this course, and the folder of its standard library.
-fn locate_compiler(course: &Course) -> Result<(PathBuf, PathBuf)> {
-    let printed = cargo::tool(course, "RUSTC", "rustc")
-        .args(["--print=sysroot", "--print=target-libdir"])
-        .output()
-        .context("cannot start rustc")?;
-    let printed = String::from_utf8(printed.stdout)?;
-    let (sysroot, std_dir) = printed.split_once('\n').context("rustc names no sysroot")?;
-    let rustc = Path::new(sysroot.trim_end()).join("bin").join("rustc");
-    Ok((
-        rustc.with_extension(env::consts::EXE_EXTENSION),
-        std_dir.trim_end().into(),
-    ))
 }

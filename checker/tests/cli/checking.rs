@@ -159,3 +159,9 @@ fn a_file_saved_on_windows_gets_the_same_verdict() {
         Fixture::shared().verdict(fresh_root())
     );
 }
+
+#[test]
+fn an_answer_can_read_its_package_name_as_under_cargo() {
+    let reads = r#"assert_eq!(env!("CARGO_PKG_NAME"), "first_wait"); env!("CARGO_PKG_VERSION");"#;
+    Fixture::shared().check(right_after(reads), &[]).exits(0);
+}
