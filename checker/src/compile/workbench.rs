@@ -91,6 +91,10 @@ impl Workbench {
         // Printing a backtrace can take longer than all the checks.
         command.current_dir(dir).env("RUST_BACKTRACE", "0");
         command.env_remove("RUST_LIB_BACKTRACE");
+        if cfg!(target_os = "linux") && self.cell.is_none() {
+            // rustc allocates with jemalloc, and huge pages save a tenth of its time in page faults.
+            command.env("MALLOC_CONF", "thp:always,metadata_thp:always");
+        }
         command
     }
 
