@@ -116,6 +116,11 @@ impl Compiled {
             "Your future is not `Send`, so tokio could not move it between \
              threads. Look for a lock guard, an `Rc` or the like that lives across an `.await`."
                 .to_owned()
+        } else if (self.errors()).all(|error| error.message.contains("is not general enough")) {
+            "rustc cannot prove that your future is `Send`, as `tokio::spawn` would need too. That \
+             happens to a closure in a stream or a combinator that is held across an `.await`. Box \
+             that stream or future with `.boxed()`, or use an `async` block in place of the closure."
+                .to_owned()
         } else {
             format!(
                 "Your code compiles, but the checks cannot call it: a name, a `pub` or a signature \

@@ -99,3 +99,11 @@ fn only_the_offered_crates_can_be_used() {
         .says("may use std and support, geo_proto, tokio");
     }
 }
+
+#[test]
+fn a_future_that_rustc_cannot_prove_send_is_not_called_a_changed_signature() {
+    let stream = "use futures::StreamExt; let items = [1]; \
+                  futures::stream::iter(&items).map(|_| async {}).buffered(1).count().await;";
+    let ran = Fixture::shared().check(right_after(stream), &[]);
+    ran.exits(1).says("cannot prove that your future is `Send`");
+}
