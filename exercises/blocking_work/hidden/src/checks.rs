@@ -27,7 +27,8 @@ pub async fn reports_a_panic(answer: Answer) -> Verdict {
 
 pub async fn stops_when_cancelled(answer: Answer) -> Verdict {
     each(answer, midway(Stop::Cancel, LONG)).await?;
-    Scene::staggered(Some(Stop::Cancel)).check(answer).await
+    Scene::staggered(Some(Stop::Cancel)).check(answer).await?;
+    each(answer, near_the_end()).await
 }
 
 pub async fn hears_a_cancellation_at_once(answer: Answer) -> Verdict {
@@ -85,7 +86,8 @@ pub async fn unloads_wherever_dropped(answer: Answer) -> Verdict {
         seen.run_out().await;
         seen.leaves_the_caller_alone()?;
         // Only the count: with the gates open, a race would show by luck alone.
-        seen.unloads_once()?;
+        seen.unloads_once()
+            .map_err(|failure| seen.after_a_busy_pool(failure))?;
         seen.tasks.ensure_none_leaked("the work was over").await
     };
     drop_at_every_await(ms(1000), begin, unloaded).await
@@ -94,6 +96,15 @@ pub async fn unloads_wherever_dropped(answer: Answer) -> Verdict {
 /// Neighbouring distances, so that a check before every second one, or each row, misses one.
 fn midway(stop: Stop, rest: Duration) -> [Scene; 3] {
     [2, 3, 0].map(|index| Scene::stopped(stop, When::During(index, rest)))
+}
+
+/// Where no later row is left to notice: the last but one of 6 distances, for an answer that skips
+/// the way from a stop to itself, then the start of the last row and the last but one of all 9.
+fn near_the_end() -> [Scene; 3] {
+    [4, 6, 7].map(|index| Scene {
+        stop: Some((Stop::Cancel, When::During(index, LONG))),
+        ..Scene::with_stops(3)
+    })
 }
 
 async fn each(answer: Answer, scenes: impl IntoIterator<Item = Scene>) -> Verdict {

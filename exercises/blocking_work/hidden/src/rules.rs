@@ -98,7 +98,7 @@ impl Seen {
         }
     }
 
-    fn left_a_thread(&self, end: &Return) -> bool {
+    pub fn left_a_thread(&self, end: &Return) -> bool {
         end.distances_done < self.log().distances.len()
     }
 
@@ -133,7 +133,14 @@ impl Seen {
         let got = match outcome {
             Err(got) if *got == error => return Ok(()),
             Err(got) => format!("`{got:?}`"),
-            Ok(_) => "a matrix".to_owned(),
+            Ok(_) if panicked => "a matrix".to_owned(),
+            // `stops` has excused every distance, so a whole matrix was cancelled during its last.
+            Ok(_) => {
+                return self.returns_the_matrix(outcome).map_err(|flaw| {
+                    flaw.because(WRONG_OUTCOME)
+                        .when("Your call returned a matrix in place of `Cancelled`.")
+                });
+            }
         };
         let message = format!("Expected `{error:?}`, but your call returned {got}.");
         Err(Failure::new(WRONG_OUTCOME, message))

@@ -19,6 +19,8 @@ use crate::{Answer, Measuring, Outcome};
 pub const STOP_AT: Duration = ms(30);
 /// Longer than an answer that gives up on its thread would wait for it.
 pub const LONG: Duration = Duration::from_secs(600).saturating_sub(STOP_AT);
+/// The clock pauses this long before a slow distance ends, so that an early return shows as early.
+const LAST_STRETCH: Duration = Duration::from_secs(300);
 
 /// How many real milliseconds are allowed for a second thread to show up, and for an answer to act
 /// on the end of the first. No event says that neither will. Too few can only miss a mistake.
@@ -128,7 +130,10 @@ impl Scene {
             Some((stop, When::During(index, rest))) if seen.reaches(index).await => {
                 seen.pass(STOP_AT).await;
                 seen.stop(stop, &mut call).await;
-                seen.pass(rest).await;
+                if rest > LAST_STRETCH {
+                    seen.pass(rest - LAST_STRETCH).await;
+                }
+                seen.pass(rest.min(LAST_STRETCH)).await;
             }
             _ => {}
         }

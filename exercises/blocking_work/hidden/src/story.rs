@@ -42,6 +42,15 @@ impl Seen {
         }
     }
 
+    /// For a scene that began with every thread of the pool taken.
+    pub fn after_a_busy_pool(&self, failure: Failure) -> Failure {
+        if !self.log().distances.is_empty() {
+            return failure;
+        }
+        failure
+            .when("The pool had been busy, so a closure had no thread yet, and no distance began.")
+    }
+
     fn without_a_stop(&self) -> String {
         match (self.log().panicked, self.scene.stops.len()) {
             (true, _) if self.overlapped => {
@@ -62,7 +71,13 @@ impl Seen {
         }
         let early = (self.returned.as_ref()).filter(|end| end.at < log.now || !end.unloaded);
         if let Some(end) = early {
-            timeline = timeline.row("your call", end.at, "returns");
+            // The clock jumps while a distance is held, so the very moment is not known.
+            let note = if end.at > STOP_AT && self.left_a_thread(end) {
+                "has returned by now"
+            } else {
+                "returns"
+            };
+            timeline = timeline.row("your call", end.at, note);
         }
         match log.unloads.first() {
             Some(unload) if unload.during_distance => timeline.row("map", unload.at, "unloaded"),
