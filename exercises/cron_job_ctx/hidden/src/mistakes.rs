@@ -14,6 +14,7 @@ pub const STOPS_ON_BATCH_FAILURE: Mistake = Mistake("stops-on-batch-failure");
 pub const HTTP_STATUS_IGNORED: Mistake = Mistake("http-status-ignored");
 pub const CHECKPOINT_BEFORE_SAVE: Mistake = Mistake("checkpoint-before-save");
 pub const CHECKPOINT_SKIPS_FAILURE: Mistake = Mistake("checkpoint-skips-failure");
+pub const CHECKPOINT_ERROR_IGNORED: Mistake = Mistake("checkpoint-error-ignored");
 pub const CHECKPOINT_MISSING: Mistake = Mistake("checkpoint-missing");
 pub const STOP_LOGGED_AS_FAILURE: Mistake = Mistake("stop-logged-as-failure");
 pub const FAILURE_NOT_LOGGED: Mistake = Mistake("failure-not-logged");

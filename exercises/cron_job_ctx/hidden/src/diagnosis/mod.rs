@@ -168,6 +168,9 @@ impl<'a> Fork<'a> {
             }
             (None, _, Some(status)) => format!("At {at} the API answered {status} to {step}."),
             (None, Ending::Fails, _) => format!("At {at} {step} failed."),
+            (None, ..) if self.went_on.is_some_and(|time| time < self.due) => {
+                format!("In this scene {step} should succeed at {at}.")
+            }
             (None, ..) => format!("In this scene {step} succeeds at {at}."),
         };
         past.unwrap_or_default() + &now

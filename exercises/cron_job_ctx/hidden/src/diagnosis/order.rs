@@ -9,8 +9,9 @@ use support::inspect::Inspect;
 use super::contexts::{self, blame_deadline, blame_run_limit};
 use super::{Fork, timing};
 use crate::mistakes::{
-    BODY_CHANGED, CHECKPOINT_BEFORE_SAVE, CHECKPOINT_MISSING, CHECKPOINT_SKIPS_FAILURE,
-    HTTP_STATUS_IGNORED, LOOP_IGNORES_CANCEL, OUT_OF_ORDER, STOPS_ON_BATCH_FAILURE, WRONG_OUTCOME,
+    BODY_CHANGED, CHECKPOINT_BEFORE_SAVE, CHECKPOINT_ERROR_IGNORED, CHECKPOINT_MISSING,
+    CHECKPOINT_SKIPS_FAILURE, HTTP_STATUS_IGNORED, LOOP_IGNORES_CANCEL, OUT_OF_ORDER,
+    STOPS_ON_BATCH_FAILURE, WRONG_OUTCOME,
 };
 use crate::plan::{Ending, Stop};
 use crate::script::Step;
@@ -116,6 +117,12 @@ fn wrong_outcome(fork: &Fork) -> Failure {
 fn stray_checkpoint(fork: &Fork) -> Failure {
     let fetched = last_is_a_fetch(fork) && !last_has_failed(fork);
     match fork.expected {
+        _ if ignored_a_failed_checkpoint(fork) && !fetched => {
+            let label = "an error of this call fails its batch";
+            let reading = "The earlier checkpoint's error was not treated as a failed batch.";
+            blame_call(fork, CHECKPOINT_ERROR_IGNORED, label)
+                .caused_by(Failure::new(CHECKPOINT_ERROR_IGNORED, reading))
+        }
         _ if has_failed(fork) && !fetched => {
             blame_call(fork, CHECKPOINT_SKIPS_FAILURE, "this moves after a failure").caused_by(
                 Failure::new(
@@ -183,6 +190,23 @@ fn has_failed(fork: &Fork) -> bool {
     so_far
         .iter()
         .any(|planned| planned.ending != Ending::Succeeds)
+}
+
+/// Whether only a checkpoint has failed so far, and the run's count of failures falls short.
+fn ignored_a_failed_checkpoint(fork: &Fork) -> bool {
+    let trace = fork.trace;
+    let failures = |outcome| match outcome {
+        RunOutcome::Completed { failed, .. } => Some(failed),
+        _ => None,
+    };
+    let counted = trace.returned.as_ref().and_then(|end| failures(end.value));
+    has_failed(fork)
+        && trace.plan.steps[..fork.shared]
+            .iter()
+            .filter(|planned| planned.ending != Ending::Succeeds)
+            .all(|planned| matches!(planned.step, Step::Checkpoint(_)))
+        && counted.is_some()
+        && counted < failures(trace.plan.outcome)
 }
 
 fn last_has_failed(fork: &Fork) -> bool {
