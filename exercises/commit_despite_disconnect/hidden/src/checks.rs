@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use harness::{Verdict, ms};
+use harness::{Verdict, ms, take_panic};
 
 use crate::Answer;
 use crate::scene::{FOR_EVER, Scene, Seen};
@@ -49,9 +49,10 @@ pub async fn shutdown_in_the_sale(answer: Answer) -> Verdict {
 pub async fn limits_the_sale(answer: Answer) -> Verdict {
     let scene = Scene::healthy();
     let both = scene.takes(Op::Charge) + scene.takes(Op::Commit);
-    let limits = [both + ms(1), both - ms(1), ms(1), Duration::MAX];
+    let limits = [both + ms(1), both - ms(1), ms(1)];
     each(answer, hanging()).await?;
     each(answer, limits.map(|limit| scene.limited_to(limit))).await?;
+    without_a_limit(answer, scene).await?;
     // A limit of the answer's own, on any step, shows only if that step is very slow.
     harness::allow_real_time(Duration::from_secs(10));
     let slow = [Op::Reserve, Op::Quote, Op::Charge, Op::Commit]
@@ -72,6 +73,15 @@ pub async fn logs_an_orphaned_failure(answer: Answer) -> Verdict {
         (scene.check_drops(answer, &SALE, Seen::logs_the_failure)).await?;
     }
     Ok(())
+}
+
+async fn without_a_limit(answer: Answer, scene: Scene) -> Verdict {
+    // The limit is not to blame for a panic in an earlier scene.
+    take_panic().map_or(Ok(()), Err)?;
+    let verdict = scene.limited_to(Duration::MAX).check(answer).await;
+    take_panic().map_or(verdict, |panic| {
+        Err(panic.when("`finish_limit` was `Duration::MAX`."))
+    })
 }
 
 fn failing() -> [Scene; 2] {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use harness::{Verdict, drop_at_every_await, ms, random};
+use harness::{Verdict, drop_at_every_await, ms, random, take_panic};
 use support::MAX_GRPC_TIMEOUT;
 use tonic::{Code, Status};
 
@@ -141,22 +141,46 @@ pub async fn client_leaves(answer: Answer) -> Verdict {
 
 pub async fn extremes(answer: Answer) -> Verdict {
     let stage = Stage::direct(answer).await;
-    for (header, max_budget) in [
-        (Header::Absent, Duration::MAX),
-        (Header::Allows(MAX_GRPC_TIMEOUT), Duration::MAX),
-        // Small enough for an `Instant`, and too large for the header.
-        (Header::Absent, MAX_GRPC_TIMEOUT * 2),
+    let extreme = async |script, durations: &str| {
+        let verdict = stage.expect(script).await;
+        take_panic().map_or(verdict, |panic| Err(panic.when(durations)))
+    };
+    for (header, max_budget, durations) in [
+        (
+            Header::Absent,
+            Duration::MAX,
+            "`max_budget` was `Duration::MAX`, and the client sent no `grpc-timeout`.",
+        ),
+        (
+            Header::Allows(MAX_GRPC_TIMEOUT),
+            Duration::MAX,
+            "`max_budget` was `Duration::MAX`, and the client allowed `MAX_GRPC_TIMEOUT`.",
+        ),
+        (
+            Header::Absent,
+            MAX_GRPC_TIMEOUT * 2,
+            "`max_budget` was twice `MAX_GRPC_TIMEOUT`, which fits an `Instant` but no header.",
+        ),
     ] {
         let endless =
             |script: &mut Script| (script.header, script.max_budget) = (header, max_budget);
-        ensure_time_left_sent(&stage.expect(Script::route(1).with(endless)).await?)?;
+        ensure_time_left_sent(&extreme(Script::route(1).with(endless), durations).await?)?;
     }
-    for script in [
-        Script::falls_silent().with(|script| script.reserve = Duration::ZERO),
-        Script::route(1).with(|script| script.reserve = Duration::MAX),
-        Script::route(1).with(|script| script.max_budget = Duration::ZERO),
+    for (script, durations) in [
+        (
+            Script::falls_silent().with(|script| script.reserve = Duration::ZERO),
+            "`reserve` was zero.",
+        ),
+        (
+            Script::route(1).with(|script| script.reserve = Duration::MAX),
+            "`reserve` was `Duration::MAX`.",
+        ),
+        (
+            Script::route(1).with(|script| script.max_budget = Duration::ZERO),
+            "`max_budget` was zero.",
+        ),
     ] {
-        stage.expect(script).await?;
+        extreme(script, durations).await?;
     }
 
     // A limit of the answer's own on one wait shows only when Geo is very slow.
