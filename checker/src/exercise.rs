@@ -1,5 +1,6 @@
 //! One exercise, and where its files are.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -122,6 +123,26 @@ impl Exercise {
     pub fn reference(&self) -> Result<PathBuf> {
         Ok(self.solutions()?.join("solution.rs"))
     }
+
+    /// The right answers other than the reference, in order of name.
+    pub fn right_answers(&self) -> Result<Vec<PathBuf>> {
+        Ok(rust_files(&self.solutions()?.join("right")))
+    }
+
+    /// The wrong answers, in order of name. Up to its first dot, a name is the id of a mistake.
+    pub fn wrong_answers(&self) -> Result<Vec<PathBuf>> {
+        Ok(rust_files(&self.solutions()?.join("wrong")))
+    }
+}
+
+/// A missing folder holds none, which `verify` reports as a gap in the exercise.
+fn rust_files(dir: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(dir).into_iter().flatten().flatten();
+    let mut files: Vec<_> = (entries.map(|entry| entry.path()))
+        .filter(|file| file.extension().is_some_and(|ending| ending == "rs"))
+        .collect();
+    files.sort();
+    files
 }
 
 fn manifest_in(dir: &Path) -> PathBuf {

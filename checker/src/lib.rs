@@ -9,10 +9,18 @@
 //! 5. [`render`] prints it.
 //!
 //! [`judge`] joins steps 2 to 4. The checker knows no exercise by name and links no student code.
-//! What it remembers between runs is in `progress`.
+//!
+//! | Around that | Is |
+//! |---|---|
+//! | [`cli`], `commands` | the command line, and one module for each command |
+//! | `progress` | what is remembered between runs |
+//! | [`claim`], `mutate` | what proves the course itself |
+//! | [`grade`], [`confine`] | a class's submissions, and keeping them from the machine |
+//! | `edition` | what students get |
 
 pub mod answer;
 pub mod catalogue;
+pub mod claim;
 pub mod cli;
 mod commands;
 pub mod compile;

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::thread;
 
 /// Applies `work` to every item, one item per core at a time, and keeps their order.
-pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+pub fn map<'a, T: Sync, R: Send>(items: &'a [T], work: impl Fn(&'a T) -> R + Sync) -> Vec<R> {
     let queue = Mutex::new(items.iter().enumerate());
     let results = Mutex::new(Vec::with_capacity(items.len()));
     let next = || queue.lock().unwrap().next();

@@ -1,62 +1,63 @@
 //! What an exercise must have, beyond answers that get the right verdicts.
 
-use anyhow::Result;
-
-use super::claims::{Claim, Expected};
-use crate::course::Course;
+use crate::catalogue::Mistake;
+use crate::claim::{Claim, Expected};
 use crate::judge::Judge;
 
 /// The reference, and three in other styles.
 const FEWEST_RIGHT_ANSWERS: usize = 4;
 
-pub fn gaps(course: &Course, judge: &Judge, claims: &[Claim]) -> Result<Vec<String>> {
+/// `own` are the claims of the judge's exercise, and `in_course` those of every exercise.
+pub fn gaps(judge: &Judge, own: &[Claim], in_course: &[Claim]) -> Vec<String> {
+    let mistakes = &judge.catalogue.mistakes;
+    let mut gaps = missing_answers(mistakes, own, in_course);
+    gaps.extend(faults_of_order(mistakes));
+    gaps.extend(missing_headings(judge));
+    gaps.sort();
+    gaps.dedup();
+    gaps
+}
+
+fn missing_answers(mistakes: &[Mistake], own: &[Claim], in_course: &[Claim]) -> Vec<String> {
     let mut gaps = Vec::new();
-    let right = claims
-        .iter()
-        .filter(|claim| claim.expected == Expected::Passes);
-    if right.count() < FEWEST_RIGHT_ANSWERS {
+    let is_right = |claim: &&Claim| claim.expected == Expected::Passes;
+    if own.iter().filter(is_right).count() < FEWEST_RIGHT_ANSWERS {
         gaps.push("right/ needs at least three answers.".to_owned());
     }
-
-    let of_course = (course.exercises.iter()).flat_map(|other| Claim::all_about(other).ok());
-    let of_course: Vec<_> = of_course.flatten().collect();
-    let mistakes = &judge.catalogue.mistakes;
-    for (position, mistake) in mistakes.iter().enumerate() {
+    for mistake in mistakes {
         let id = &mistake.id;
-        let claims = if mistake.course_wide {
-            &of_course
-        } else {
-            claims
-        };
+        let claims = if mistake.course_wide { in_course } else { own };
         let wanted = Expected::LeadsWith(id.clone());
         if !claims.iter().any(|claim| claim.expected == wanted) {
             gaps.push(format!("`{id}` has no wrong answer: add wrong/{id}.rs."));
         }
-        let later = |id: &String| mistakes[position + 1..].iter().any(|other| other.id == *id);
-        if later(id) {
+    }
+    gaps
+}
+
+/// Each mistake is listed once, and before those that it explains.
+fn faults_of_order(mistakes: &[Mistake]) -> Vec<String> {
+    let mut gaps = Vec::new();
+    for (position, Mistake { id, explains, .. }) in mistakes.iter().enumerate() {
+        let is_later = |id: &String| mistakes[position + 1..].iter().any(|other| other.id == *id);
+        if is_later(id) {
             gaps.push(format!("`{id}` is described twice."));
         }
-        for explained in mistake
-            .explains
-            .iter()
-            .filter(|explained| !later(explained))
-        {
+        for explained in explains.iter().filter(|explained| !is_later(explained)) {
             gaps.push(format!(
                 "`{id}` explains `{explained}`, which is not listed after it."
             ));
         }
     }
+    gaps
+}
 
-    let hints = mistakes.iter().map(|mistake| &mistake.hints);
-    for section in hints
-        .chain([&judge.catalogue.start])
+fn missing_headings(judge: &Judge) -> Vec<String> {
+    let catalogue = &judge.catalogue;
+    let hints = catalogue.mistakes.iter().map(|mistake| &mistake.hints);
+    (hints.chain([&catalogue.start]))
         .flat_map(|hints| &hints.section)
-    {
-        if judge.exercise.lesson_line(section).is_none() {
-            gaps.push(format!("The lesson has no heading \"{section}\"."));
-        }
-    }
-    gaps.sort();
-    gaps.dedup();
-    Ok(gaps)
+        .filter(|section| judge.exercise.lesson_line(section).is_none())
+        .map(|section| format!("The lesson has no heading \"{section}\"."))
+        .collect()
 }

@@ -2,7 +2,6 @@
 //!
 //! It never reads a student's file, so it stays green while they work.
 
-mod claims;
 mod completeness;
 mod suite;
 
@@ -12,6 +11,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use crate::answer::Answer;
+use crate::claim::Claim;
 use crate::cli::{Exit, Format, Options, print};
 use crate::course::{Course, clickable};
 use crate::exercise::Exercise;
@@ -20,7 +20,6 @@ use crate::parallel;
 use crate::render::ci::{github, junit};
 use crate::render::json;
 use crate::render::style::{BAD, GOOD, count, paragraph};
-use claims::Claim;
 
 /// One thing that was to be proved.
 #[derive(Serialize)]
@@ -48,9 +47,12 @@ struct Document<'a> {
 }
 
 pub fn run(course: &Course, only: Option<&str>, options: Options) -> Result<Exit> {
+    // An exercise without solutions is refused when its own turn comes.
+    let in_course = course.exercises.iter().flat_map(Claim::all_about);
+    let in_course: Vec<_> = in_course.flatten().collect();
     let mut exercises = Vec::new();
     for exercise in course.select(only)? {
-        let verified = verify(course, exercise, options.seed)?;
+        let verified = verify(course, exercise, &in_course, options.seed)?;
         if options.format == Format::Text {
             print(&verified.to_text())?;
         }
@@ -73,7 +75,12 @@ pub fn run(course: &Course, only: Option<&str>, options: Options) -> Result<Exit
     Ok(Exit::success_if(verified))
 }
 
-fn verify(course: &Course, exercise: &Exercise, seed: u64) -> Result<Verified> {
+fn verify(
+    course: &Course,
+    exercise: &Exercise,
+    in_course: &[Claim],
+    seed: u64,
+) -> Result<Verified> {
     let claims = Claim::all_about(exercise)?;
     let judge = Judge::new(course, exercise)?;
     let proofs = parallel::map(&claims, |claim| {
@@ -88,7 +95,7 @@ fn verify(course: &Course, exercise: &Exercise, seed: u64) -> Result<Verified> {
         })
     });
     let mut proofs = proofs.into_iter().collect::<Result<Vec<_>>>()?;
-    let gaps = completeness::gaps(course, &judge, &claims)?;
+    let gaps = completeness::gaps(&judge, &claims, in_course);
     proofs.push(Proof {
         path: exercise.manifest(),
         file: clickable(&exercise.manifest()),

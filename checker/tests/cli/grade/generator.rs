@@ -81,9 +81,13 @@ fn answer(kind: Kind, exercise: &Exercise, random: &mut fastrand::Rng) -> Answer
     let id = |file: &PathBuf| file.file_prefix().unwrap().to_str().unwrap().to_owned();
     let reference = exercise.reference().unwrap();
     let twin = match kind {
-        Kind::Right => random.choice([files(exercise, "right"), vec![reference.clone()]].concat()),
+        Kind::Right => {
+            let mut right = exercise.right_answers().unwrap();
+            right.push(reference.clone());
+            random.choice(right)
+        }
         Kind::Wrong | Kind::Hanging => {
-            let mut wrong = files(exercise, "wrong");
+            let mut wrong = exercise.wrong_answers().unwrap();
             wrong.retain(|file| HANGS.contains(&&*id(file)) == (kind == Kind::Hanging));
             random.choice(wrong)
         }
@@ -109,14 +113,6 @@ fn answer(kind: Kind, exercise: &Exercise, random: &mut fastrand::Rng) -> Answer
         twin,
         lead,
     }
-}
-
-pub fn files(exercise: &Exercise, folder: &str) -> Vec<PathBuf> {
-    let entries = fs::read_dir(exercise.solutions().unwrap().join(folder)).unwrap();
-    let mut files: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
-    files.retain(|file| file.is_file());
-    files.sort();
-    files
 }
 
 /// Writes one submission for each student into `dir`: clones, zips and loose files in turn.

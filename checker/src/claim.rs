@@ -1,7 +1,7 @@
-//! What each of an exercise's own answers claims, by where it lies.
+//! The verdict that each of an exercise's own answers must get, by where it lies in `solutions/`.
 
-use std::path::{Path, PathBuf};
-use std::{fmt, fs};
+use std::fmt;
+use std::path::PathBuf;
 
 use anyhow::Result;
 
@@ -35,10 +35,10 @@ impl Claim {
             claim(exercise.reference()?, Expected::Passes),
             claim(solutions.join("constant.rs"), Expected::EarnsNextToNothing),
         ];
-        for file in rust_files(&solutions.join("right")) {
+        for file in exercise.right_answers()? {
             claims.push(claim(file, Expected::Passes));
         }
-        for file in rust_files(&solutions.join("wrong")) {
+        for file in exercise.wrong_answers()? {
             let id = file.file_prefix().unwrap_or_default().display().to_string();
             claims.push(claim(file, Expected::LeadsWith(id)));
         }
@@ -117,14 +117,4 @@ impl fmt::Display for Expected {
             Self::EarnsNextToNothing => write!(f, "earns at most {MOST_FOR_A_CONSTANT} points"),
         }
     }
-}
-
-/// A missing folder holds none, which shows as a gap in the exercise.
-fn rust_files(dir: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(dir).into_iter().flatten().flatten();
-    let mut files: Vec<_> = (entries.map(|entry| entry.path()))
-        .filter(|file| file.extension().is_some_and(|ending| ending == "rs"))
-        .collect();
-    files.sort();
-    files
 }
