@@ -1,5 +1,6 @@
-//! Writes the files that users take away: whole or not at all.
+//! Writes files whole or not at all, and removes them.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, Cursor, Write};
 use std::path::Path;
@@ -8,8 +9,10 @@ use anyhow::{Context, Result, ensure};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-use crate::course::clickable;
-use crate::edition::Files;
+use crate::course::{cannot_write, clickable};
+
+/// Contents by relative path, which has `/` on every platform.
+pub type Files = BTreeMap<String, Vec<u8>>;
 
 /// Makes the file's folder too.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -23,7 +26,16 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
         draft.persist(&path)?;
         Ok(())
     };
-    write().with_context(|| format!("cannot write {}", clickable(path)))
+    write().with_context(|| cannot_write(path))
+}
+
+/// Removes the file `name` from `dir`, and the folders within `dir` that this leaves empty.
+pub fn remove(dir: &Path, name: &str) -> Result<()> {
+    let path = dir.join(name);
+    fs::remove_file(&path).with_context(|| format!("cannot remove {}", clickable(&path)))?;
+    let mut folders = path.ancestors().skip(1).take_while(|each| *each != dir);
+    let _not_empty = folders.try_for_each(fs::remove_dir);
+    Ok(())
 }
 
 /// Writes `files` as a zip. It replaces only an earlier one, which it knows by the entry `mark`.

@@ -10,9 +10,8 @@ use serde_json::json;
 use crate::answer::{Answer, SourceFile, Unreadable};
 use crate::cli::{Exit, command_line, print};
 use crate::course::{Course, clickable};
-use crate::edition::Files;
 use crate::exercise::Exercise;
-use crate::output;
+use crate::output::{self, Files};
 use crate::render::json::document;
 use crate::render::style::{NOTICE, STRONG, as_text, count, paragraph};
 

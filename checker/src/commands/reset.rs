@@ -1,7 +1,5 @@
 //! `checker reset ex3`: puts the stub or a backup in place, after saving what was there.
 
-use std::fs;
-use std::io;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -12,7 +10,7 @@ use crate::cli::{Exit, command_line, print};
 use crate::course::{Course, cannot_write, clickable, read_text};
 use crate::progress::{Backups, Progress};
 use crate::render::style::as_text;
-use crate::trouble;
+use crate::{output, trouble};
 
 #[derive(Args)]
 pub struct ResetArgs {
@@ -49,8 +47,8 @@ pub fn run(course: &Course, args: &ResetArgs) -> Result<Exit> {
         )))?;
     }
 
-    (remove(&work, answer.dir()).and_then(|()| Backups::write(&wanted, answer.dir())))
-        .with_context(|| cannot_write(answer.dir()))?;
+    remove(&work, answer.dir())?;
+    Backups::write(&wanted, answer.dir()).with_context(|| cannot_write(answer.dir()))?;
     if args.restore.is_none() {
         trouble::warn_if_failed(progress.forget_hints());
     }
@@ -59,18 +57,13 @@ pub fn run(course: &Course, args: &ResetArgs) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
-/// Removes `files`, and the folders that this leaves empty. What a link points to is left alone.
-fn remove(files: &[SourceFile], dir: &Path) -> io::Result<()> {
+/// Removes `files` from `dir`. What a link points to is left alone.
+fn remove(files: &[SourceFile], dir: &Path) -> Result<()> {
     for file in files {
         let path = dir.join(&file.name);
-        let within = || path.ancestors().take_while(|&part| part != dir);
-        if within().skip(1).any(Path::is_symlink) {
-            continue;
-        }
-        fs::remove_file(&path)?;
-        for folder in within().skip(1) {
-            // Fails, as it should, while the folder holds anything else.
-            let _ = fs::remove_dir(folder);
+        let mut folders = path.ancestors().skip(1).take_while(|&part| part != dir);
+        if !folders.any(Path::is_symlink) {
+            output::remove(dir, &file.name)?;
         }
     }
     Ok(())

@@ -11,23 +11,20 @@ mod record;
 mod update;
 mod workspace;
 
-use std::collections::BTreeMap;
-
 use anyhow::Result;
 
 use crate::course::Course;
 use crate::exercise::Exercise;
+use crate::output::Files;
 pub use autograder::Settings;
 pub use update::Changes;
 use workspace::Workspace;
 
-/// Contents by path, which is from the top of the course and has `/` on every platform.
-pub type Files = BTreeMap<String, Vec<u8>>;
-
 const WORKFLOW: &str = include_str!("templates/score.yml");
 
 pub struct Edition {
-    pub files: Files,
+    /// By their paths from the top of the course.
+    files: Files,
 }
 
 impl Edition {

@@ -35,7 +35,7 @@ impl Edition {
             output::write(&changes.saved_in.join(name), &fs::read(dir.join(name))?)?;
         }
         for name in &changes.removed {
-            remove(dir, name)?;
+            output::remove(dir, name)?;
         }
         for name in &changes.written {
             output::write(&dir.join(name), &self.files[name])?;
@@ -97,13 +97,4 @@ fn ensure_no_link(dir: &Path, name: &str) -> Result<()> {
             clickable(link)
         ),
     }
-}
-
-/// Removes a file, and the folders that this leaves empty.
-fn remove(dir: &Path, name: &str) -> Result<()> {
-    let path = dir.join(name);
-    fs::remove_file(&path).with_context(|| format!("cannot remove {}", clickable(&path)))?;
-    let mut folders = path.ancestors().skip(1).take_while(|each| *each != dir);
-    let _not_empty = folders.try_for_each(fs::remove_dir);
-    Ok(())
 }

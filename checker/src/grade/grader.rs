@@ -14,7 +14,7 @@ use super::row::{Mark, Row};
 use super::verdict::Verdict;
 use crate::compile::Workbench;
 use crate::confine::Confinement;
-use crate::course::{Course, read_text};
+use crate::course::{Course, cannot_write, read_text};
 use crate::exercise::Exercise;
 use crate::judge::Judge;
 use crate::report::Status;
@@ -155,8 +155,7 @@ impl<'a> Grader<'a> {
         let verdict = self.judge(&self.judges[index], sources)?;
         self.judged.fetch_add(1, Relaxed);
         if verdict.is_settled {
-            fs::write(&file, serde_json::to_vec(&verdict)?)
-                .with_context(|| format!("cannot write to {}", file.display()))?;
+            fs::write(&file, serde_json::to_vec(&verdict)?).with_context(|| cannot_write(&file))?;
         }
         Ok(verdict)
     }

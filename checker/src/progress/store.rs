@@ -1,15 +1,15 @@
 //! Files in `.course/`: versioned, and replaced whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use tempfile::NamedTempFile;
 
 use crate::course::{Course, cannot_write};
+use crate::output;
 
 const VERSION: u32 = 1;
 
@@ -32,15 +32,7 @@ pub fn read<T: DeserializeOwned>(path: &Path) -> Option<T> {
 pub fn write(path: &Path, content: &impl Serialize) -> Result<()> {
     let version = VERSION;
     let json = serde_json::to_vec(&Versioned { version, content })?;
-    let dir = path.parent().unwrap_or(path);
-    let replace = || -> io::Result<File> {
-        fs::create_dir_all(dir)?;
-        let mut file = NamedTempFile::new_in(dir)?;
-        file.as_file_mut().write_all(&json)?;
-        Ok(file.persist(path)?)
-    };
-    replace().with_context(|| cannot_write(path))?;
-    Ok(())
+    output::write(path, &json)
 }
 
 /// Keeps other checkers from changing hints or backups while the returned file is open.

@@ -12,7 +12,7 @@ use anyhow::{Context, Result, bail, ensure};
 pub use feedback::{feedback, feedback_names};
 
 use super::{Grader, Row};
-use crate::course::clickable;
+use crate::course::{cannot_write, clickable};
 use crate::render::style::as_text;
 
 pub const GRADEBOOK: &str = "grades.csv";
@@ -49,16 +49,15 @@ impl Results {
                 "{shown} already holds {name}, which `grade` did not write. Name another folder."
             );
         }
-        let cannot_write = || format!("cannot write to {shown}");
         for folder in [STATE, FEEDBACK] {
-            fs::create_dir_all(dir.join(folder)).with_context(cannot_write)?;
+            fs::create_dir_all(dir.join(folder)).with_context(|| cannot_write(dir))?;
         }
-        let lock = File::create(dir.join(STATE).join("lock")).with_context(cannot_write)?;
+        let lock = File::create(dir.join(STATE).join("lock")).with_context(|| cannot_write(dir))?;
         match lock.try_lock() {
             Err(TryLockError::WouldBlock) => {
                 bail!("another `grade` is writing to {shown}. Wait for it, or name another folder.")
             }
-            locked => locked.with_context(cannot_write)?,
+            locked => locked.with_context(|| cannot_write(dir))?,
         }
         Ok(Self {
             dir: dir.to_owned(),
@@ -93,7 +92,7 @@ impl Results {
 }
 
 fn write(path: &Path, content: &[u8]) -> Result<()> {
-    fs::write(path, content).with_context(|| format!("cannot write to {}", clickable(path)))
+    fs::write(path, content).with_context(|| cannot_write(path))
 }
 
 /// Someone else's text, as one line of bounded length that steers no terminal.
