@@ -1,17 +1,16 @@
 //! `checker pack`: the student's answers as one file to hand in.
 
-use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Args;
 use serde_json::json;
 
-use crate::answer::{Answer, SourceFile, Unreadable};
+use crate::answer::{SourceFile, Unreadable};
 use crate::cli::{Exit, command_line, print};
 use crate::course::{Course, clickable};
-use crate::exercise::Exercise;
 use crate::output::{self, Files};
+use crate::progress::Progress;
 use crate::render::json::document;
 use crate::render::style::{NOTICE, STRONG, as_text, count, paragraph};
 
@@ -38,11 +37,9 @@ pub fn run(course: &Course, args: PackArgs) -> Result<Exit> {
     );
     let (mut files, mut index, mut listing) = (Files::new(), Vec::new(), String::new());
     for exercise in course.only(args.only.as_deref())? {
-        let answer = Answer {
-            root: exercise.student_file(),
-        };
-        let sources = answer.files()?;
-        listing += &describe(exercise, &answer, &sources)?;
+        let progress = Progress::of(course, exercise);
+        let sources = progress.answer().files()?;
+        listing += &describe(progress, &sources)?;
         let names: Vec<_> = sources.iter().map(|source| &source.name).collect();
         index.push(json!({ "id": exercise.id(), "name": exercise.name, "files": names }));
         for SourceFile { name, bytes } in sources {
@@ -62,10 +59,10 @@ pub fn run(course: &Course, args: PackArgs) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
-fn describe(exercise: &Exercise, answer: &Answer, sources: &[SourceFile]) -> Result<String> {
-    let stub = fs::read_to_string(exercise.stub()).unwrap_or_default();
-    let (state, problem) = match answer.read()? {
-        Ok(text) if text.lines().eq(stub.lines()) => (": not started", None),
+fn describe(progress: Progress, sources: &[SourceFile]) -> Result<String> {
+    let exercise = progress.exercise;
+    let (state, problem) = match progress.answer().read()? {
+        Ok(_) if progress.is_stub(sources) => (": not started", None),
         Ok(_) => ("", None),
         Err(Unreadable::Absent(why) | Unreadable::Unfit(why)) => (": earns nothing", Some(why)),
     };

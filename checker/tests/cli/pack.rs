@@ -7,8 +7,8 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::fixture::sources::{RIGHT, answer};
-use crate::fixture::{Fixture, Ran};
+use crate::fixture::sources::{RIGHT, answer, stub};
+use crate::fixture::{EX1, EX2, Fixture, Ran};
 
 fn unpack(path: &Path) -> BTreeMap<String, String> {
     let mut zip = zip::ZipArchive::new(File::open(path).unwrap()).unwrap();
@@ -24,9 +24,10 @@ fn unpack(path: &Path) -> BTreeMap<String, String> {
 #[test]
 fn a_pack_holds_the_answers_sources_and_says_so() {
     let course = Fixture::new();
-    course.write("exercises/first_wait/src/lib.rs", answer(RIGHT));
+    course.write(EX1, answer(RIGHT));
     course.write("exercises/first_wait/src/шаги/wait.rs", "\u{feff}// a\r\n");
     course.write("exercises/first_wait/src/.lib.rs.swp", "");
+    course.write(EX2, format!("\u{feff}{}", stub()));
     let below = course.path("exercises");
     Ran::of(course.command(&["pack"]).current_dir(below))
         .exits(0)
