@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{env, io};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 
 use crate::course::Course;
@@ -103,6 +103,23 @@ enum Command {
     Autograde { folder: PathBuf },
 }
 
+impl Command {
+    fn ensure_prints(&self, format: Format) -> Result<()> {
+        match self {
+            Self::Verify { .. } => {}
+            Self::Mutate(_) | Self::Grade(_) => ensure!(
+                matches!(format, Format::Text | Format::Json),
+                "this command prints text or JSON. Leave out --format, or give it `json`."
+            ),
+            _ => ensure!(
+                format == Format::Text,
+                "this command prints only text. Leave out --format."
+            ),
+        }
+        Ok(())
+    }
+}
+
 /// How a command that did its job ends.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Exit {
@@ -140,19 +157,9 @@ fn dispatch(cli: Cli) -> Result<Exit> {
     if let Some(exercise) = cli.check.exercise {
         bail!("put `{exercise}` after the command, not before it");
     }
+    command.ensure_prints(cli.options.format)?;
     let seed = cli.options.seed;
     match command {
-        Command::Watch { .. }
-        | Command::Hint { .. }
-        | Command::Solution(_)
-        | Command::Reset(_)
-        | Command::Demo(_)
-        | Command::Pack(_)
-        | Command::Export(_)
-            if cli.options.format != Format::Text =>
-        {
-            bail!("this command prints only text. Leave out --format.")
-        }
         Command::Watch { exercise } => commands::watch::run(&course, exercise.as_deref(), seed),
         Command::Hint { exercise } => commands::hint::run(&course, exercise.as_deref(), seed),
         Command::Solution(args) => commands::solution::run(&course, &args, seed),
@@ -172,8 +179,9 @@ fn dispatch(cli: Cli) -> Result<Exit> {
 /// The words that can stand where an exercise does, to suggest for a typo.
 pub fn command_names() -> Vec<String> {
     let cli = Cli::command();
-    let subcommands = cli.get_subcommands().map(|command| command.get_name());
-    subcommands.chain(["all"]).map(str::to_owned).collect()
+    let shown = cli.get_subcommands().filter(|it| !it.is_hide_set());
+    let names = shown.map(|command| command.get_name());
+    names.chain(["all"]).map(str::to_owned).collect()
 }
 
 /// A command line for the user to type, spelled the way they started this one.

@@ -38,10 +38,6 @@ pub struct GradeArgs {
 }
 
 pub fn run(course: &Course, args: &GradeArgs, options: Options) -> Result<Exit> {
-    ensure!(
-        matches!(options.format, Format::Text | Format::Json),
-        "`grade` prints text or json. Its reports are files in the --out folder."
-    );
     let exercises = course.only(args.only.as_deref())?;
     let names = Names::of(course)?;
     let roster = read_roster(args, &names)?;

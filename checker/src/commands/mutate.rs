@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
@@ -60,9 +60,6 @@ struct Mutated {
 }
 
 pub fn run(course: &Course, args: &MutateArgs, options: Options) -> Result<Exit> {
-    if !matches!(options.format, Format::Text | Format::Json) {
-        bail!("`mutate` prints text or JSON. Leave out --format, or give it `json`.");
-    }
     let mut exercises = Vec::new();
     for exercise in course.select(args.exercise.as_deref())? {
         let mutated = mutate(course, exercise, args.only.as_deref(), options.seed)?;

@@ -39,6 +39,18 @@ fn a_typo_gets_a_suggestion() {
         .exits(2)
         .says("Did you mean `verify`?");
     course.run(&["ex9"]).exits(2).says("ex2 second_wait");
+    course.run(&["autograd"]).exits(2).never_says("`autograde`");
+}
+
+#[test]
+fn a_format_that_a_command_lacks_is_refused() {
+    for (arguments, complaint) in [
+        (&["hint", "--format=json"][..], "prints only text"),
+        (&["mutate", "--format=junit"], "text or JSON"),
+        (&["grade", "a", "--out=b", "--format=junit"], "text or JSON"),
+    ] {
+        Fixture::shared().run(arguments).exits(2).says(complaint);
+    }
 }
 
 #[test]
