@@ -117,10 +117,8 @@ fn protocol_of(folder: &Path) -> Result<Option<i64>> {
     if !manifest.is_file() || !folder.join("exercises").is_dir() {
         return Ok(None);
     }
-    let manifest: toml::Value = read_toml(&manifest)?;
-    let keys = ["workspace", "metadata", "course", "protocol"];
-    let version = keys.iter().try_fold(&manifest, |table, key| table.get(key));
-    Ok(version.and_then(toml::Value::as_integer))
+    let version = read_toml_key(&manifest, "workspace.metadata.course.protocol")?;
+    Ok(version.and_then(|version| version.as_integer()))
 }
 
 fn ensure_compatible(version: i64) -> Result<()> {
@@ -143,6 +141,13 @@ pub fn read_text(path: &Path) -> Result<String> {
 
 pub fn read_toml<T: DeserializeOwned>(path: &Path) -> Result<T> {
     toml::from_str(&read_text(path)?).with_context(|| cannot_read(path))
+}
+
+/// The value under a dotted key, such as `package.name`, if the file has one.
+pub fn read_toml_key(path: &Path, key: &str) -> Result<Option<toml::Value>> {
+    let file: toml::Value = read_toml(path)?;
+    let value = key.split('.').try_fold(&file, |table, key| table.get(key));
+    Ok(value.cloned())
 }
 
 pub fn cannot_read(path: &Path) -> String {

@@ -77,7 +77,7 @@ impl Answer {
             Ok(text) if text.contains('\r') && !text.contains('\n') => {
                 Err(Unreadable::Unfit(format!(
                     "{shown} ends its lines with CR alone, which Rust does not read. Save it again \
-                 with LF or CRLF."
+                     with LF or CRLF."
                 )))
             }
             Ok(text) => Ok(text),

@@ -3,14 +3,14 @@
 use std::ffi::OsString;
 use std::process::Command;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use clap::Args;
 use serde::Deserialize;
 
 use crate::answer::Answer;
 use crate::cli::{Exit, command_line, print};
 use crate::compile::System;
-use crate::course::{Course, cannot_read, read_toml};
+use crate::course::{Course, cannot_read, read_toml_key};
 use crate::exercise::Exercise;
 use crate::progress::Progress;
 use crate::render::text;
@@ -72,21 +72,16 @@ pub fn run(course: &Course, args: &DemoArgs, seed: u64) -> Result<Exit> {
 /// The exercises, and how many at the front are essential.
 fn exercises_of_the_demo(course: &Course) -> Result<(Vec<&Exercise>, usize)> {
     let path = System::manifest(course);
-    let manifest: toml::Value = read_toml(&path)?;
-    let keys = ["package", "metadata", "answers"];
-    let wanted = keys.iter().try_fold(&manifest, |table, key| table.get(key));
-    let wanted: Wanted = (wanted.cloned().with_context(|| cannot_read(&path))?).try_into()?;
-
-    let mut exercises = Vec::new();
-    for name in wanted.essential.iter().chain(&wanted.later) {
-        match course.exercises.iter().find(|each| each.name == *name) {
-            Some(exercise) => exercises.push(exercise),
-            None => {
-                bail!("the demo needs the exercise {name}, which this copy of the course lacks.")
-            }
-        }
-    }
-    Ok((exercises, wanted.essential.len()))
+    let wanted = read_toml_key(&path, "package.metadata.answers")?;
+    let wanted: Wanted = wanted.with_context(|| cannot_read(&path))?.try_into()?;
+    let named = |name: &String| {
+        let found = course.exercises.iter().find(|each| each.name == *name);
+        found.with_context(|| {
+            format!("the demo needs the exercise {name}, which this copy of the course lacks.")
+        })
+    };
+    let exercises = wanted.essential.iter().chain(&wanted.later).map(named);
+    Ok((exercises.collect::<Result<_>>()?, wanted.essential.len()))
 }
 
 /// Whether there is an answer to run, right or wrong. If not, it says why.

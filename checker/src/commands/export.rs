@@ -37,10 +37,9 @@ pub fn run(course: &Course, args: ExportArgs, seed: u64) -> Result<Exit> {
         Edition::of(course, &exercises)?.write_autograder(&file, seed)?;
         let points = exercises.len() * FULL_SCORE as usize;
         let text = format!(
-            "{} grades {ids} under seed {}. Upload it to a Gradescope programming assignment, and \
+            "{} grades {ids} under seed {seed}. Upload it to a Gradescope programming assignment, and \
              set the autograder's points to {points}.",
-            file.display(),
-            seed
+            file.display()
         );
         print(&paragraph(&text, ""))?;
     }

@@ -26,7 +26,7 @@ pub const SCRATCH: &str = "scratch";
 pub enum Confinement {
     /// Namespaces hide the files, the network and the other processes.
     Full,
-    /// What can be done without namespaces. Only `--unconfined` accepts it.
+    /// What can be done without namespaces. Only `grade --unconfined` and `autograde` accept it.
     Partial {
         /// Landlock limits which files can be opened.
         landlock: bool,

@@ -29,7 +29,7 @@ impl Backups {
         self.dir.join(number.to_string())
     }
 
-    pub fn latest(&self) -> Option<u32> {
+    fn latest(&self) -> Option<u32> {
         let entries = fs::read_dir(&self.dir).ok()?.flatten();
         (entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok())).max()
     }

@@ -12,7 +12,7 @@ use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 pub use backups::Backups;
@@ -55,10 +55,10 @@ impl<'a> Progress<'a> {
 
     /// The exercise that `spelling` names, or else the one that the student is at.
     pub fn named_or_current(course: &'a Course, spelling: Option<&str>) -> Result<Self> {
-        let current = || Self::current(course).or(Self::of_all(course).last());
         match spelling {
-            None if let Some(current) = current() => Ok(current),
-            _ => Ok(Self::of(course, course.exercise(spelling.unwrap_or(""))?)),
+            Some(spelling) => Ok(Self::of(course, course.exercise(spelling)?)),
+            None => (Self::current(course).or(Self::of_all(course).last()))
+                .context("the course has no exercise"),
         }
     }
 
