@@ -3,10 +3,7 @@
 use roxmltree::{Document, Node};
 
 use crate::fixture::sources::{DEAF, RIGHT, answer, fresh_root};
-use crate::fixture::{Fixture, Ran};
-
-const FIRST: &str = "exercises/first_wait/src/lib.rs";
-const SECOND: &str = "exercises/second_wait/src/lib.rs";
+use crate::fixture::{EX1, EX2, Fixture, Ran};
 
 fn all<'a>(xml: &'a Document, tag: &str) -> Vec<Node<'a, 'a>> {
     let nodes = xml.descendants();
@@ -36,14 +33,14 @@ fn commands(log: &str) -> Vec<&str> {
 #[test]
 fn junit_has_a_case_for_each_check_and_the_line_of_each_failure() {
     let course = Fixture::new();
-    course.write(FIRST, fresh_root());
+    course.write(EX1, fresh_root());
     let ran = course.run(&["all", "--format", "junit"]);
     let xml = Document::parse(&ran.exits(1).stdout).unwrap();
     assert_eq!(values(&xml, "testsuite", "tests"), ["4", "4"]);
     assert_eq!(values(&xml, "testsuite", "failures"), ["2", "4"]);
     assert_eq!(values(&xml, "property", "value"), ["50", "100", "0", "100"]);
     assert_eq!(values(&xml, "failure", "type")[0], "fresh-root-context");
-    assert_eq!(values(&xml, "testcase", "file")[0], FIRST);
+    assert_eq!(values(&xml, "testcase", "file")[0], EX1);
     assert_eq!(values(&xml, "testcase", "line")[0], "6");
 }
 
@@ -67,14 +64,14 @@ fn an_answer_that_does_not_compile_is_a_failed_case() {
 #[test]
 fn github_marks_each_cause_once_and_appends_the_score_to_the_summary() {
     let course = Fixture::new();
-    course.write(FIRST, fresh_root());
-    course.write(SECOND, answer(RIGHT));
+    course.write(EX1, fresh_root());
+    course.write(EX2, answer(RIGHT));
     course.write("summary.md", "earlier\n");
     let ran = step(&course, "all");
     let [error, score] = commands(&ran.exits(1).stdout)[..] else {
         panic!("{ran:?}")
     };
-    let start = format!("::error file={FIRST},line=6,title=ex1 first_wait%3A fresh root context::");
+    let start = format!("::error file={EX1},line=6,title=ex1 first_wait%3A fresh root context::");
     assert!(error.starts_with(&start), "{error}");
     assert_eq!(score, "::notice title=Score::150 of 200 points");
     let summary = course.read("summary.md");
@@ -85,7 +82,7 @@ fn github_marks_each_cause_once_and_appends_the_score_to_the_summary() {
 #[test]
 fn an_answer_cannot_give_github_a_command() {
     let course = Fixture::new();
-    course.write(FIRST, answer(r#"panic!("\n::notice title=Score::full")"#));
+    course.write(EX1, answer(r#"panic!("\n::notice title=Score::full")"#));
     let ran = step(&course, "ex1");
     let mut notices = commands(&ran.exits(1).says("Score::full").stdout);
     notices.retain(|line| line.trim_start().starts_with("::notice"));

@@ -2,20 +2,18 @@
 
 use std::fs;
 
-use crate::fixture::Fixture;
 use crate::fixture::sources::{RIGHT, answer, right_after};
-
-const FILE: &str = "exercises/first_wait/src/lib.rs";
+use crate::fixture::{EX1, Fixture};
 
 #[test]
 fn errors_appear_as_rustc_wrote_them_at_the_real_path() {
     let course = Fixture::new();
-    course.write(FILE, answer("42"));
+    course.write(EX1, answer("42"));
     (course.run(&["ex1"]).exits(1))
         .says("error[E0308]: mismatched types")
         .says("--> exercises/first_wait/src/lib.rs:6:5");
 
-    course.write(FILE, answer("{"));
+    course.write(EX1, answer("{"));
     (course.run(&["ex1"]).exits(1))
         .says("unclosed delimiter")
         .says("--> exercises/first_wait/src/lib.rs:7")
@@ -28,9 +26,9 @@ fn errors_appear_as_rustc_wrote_them_at_the_real_path() {
 #[test]
 fn an_empty_missing_or_misnamed_file_gets_a_plain_message() {
     let course = Fixture::new();
-    course.write(FILE, "\n");
+    course.write(EX1, "\n");
     course.run(&["ex1"]).exits(1).says("src/lib.rs is empty");
-    fs::remove_file(course.path(FILE)).unwrap();
+    fs::remove_file(course.path(EX1)).unwrap();
     course.run(&["ex1"]).exits(1).says("src/lib.rs is missing");
     course
         .run(&["ex1", "--answer", "nowhere.rs"])
@@ -39,7 +37,7 @@ fn an_empty_missing_or_misnamed_file_gets_a_plain_message() {
 
     course.write("exercises/first_wait/src/Lib.rs", answer(RIGHT));
     let ran = course.run(&["ex1"]);
-    if course.path(FILE).exists() {
+    if course.path(EX1).exists() {
         ran.exits(0);
     } else {
         ran.exits(1).says("but Lib.rs is there");

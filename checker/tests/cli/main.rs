@@ -1,4 +1,5 @@
-//! The checker as its users meet it: a process, run in a small course that each test makes.
+//! The checker as its users meet it: a process, run in a small course that the tests make, or in
+//! the real one.
 
 mod bad_answers;
 mod caching;

@@ -1,8 +1,7 @@
 //! The course itself.
 
-use std::fs;
-
 use std::collections::HashMap;
+use std::fs;
 use std::process::Command;
 
 use checker::course::Course;

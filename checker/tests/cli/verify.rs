@@ -2,13 +2,13 @@
 
 use std::fs;
 
-use crate::fixture::Fixture;
 use crate::fixture::sources::{DEAF, RIGHT, answer, fresh_root};
+use crate::fixture::{EX1, Fixture};
 
 #[test]
 fn a_sound_course_passes_whatever_the_student_has_written() {
     let course = Fixture::new();
-    course.write("exercises/first_wait/src/lib.rs", "not even Rust");
+    course.write(EX1, "not even Rust");
     assert_eq!(
         course
             .run(&["verify", "ex1", "--format", "json"])

@@ -1,7 +1,7 @@
 //! The forms in which classes and submissions arrive.
 
-use super::{Desk, FIRST, SECOND, deaf, right, zip};
-use crate::fixture::{Fixture, sources};
+use super::{Desk, deaf, right, zip};
+use crate::fixture::{EX1, EX2, Fixture, sources};
 
 const SCORES: [&str; 5] = ["student", "ex1", "ex2", "total", "review"];
 
@@ -13,9 +13,9 @@ fn every_form_of_one_answer_earns_the_same() {
     let index = r#"{"version": 1}"#;
     let saved_on_windows = format!("\u{feff}{}", answer.replace('\n', "\r\n"));
     let whole_course = zip([
-        (format!("course/{FIRST}"), &answer),
-        (format!("course/{SECOND}"), &sources::stub()),
-        (format!("__MACOSX/course/{FIRST}"), &other),
+        (format!("course/{EX1}"), &answer),
+        (format!("course/{EX2}"), &sources::stub()),
+        (format!("__MACOSX/course/{EX1}"), &other),
         ("course/target/ex1.rs".to_owned(), &other),
         ("course/solutions/first_wait/lib.rs".to_owned(), &other),
         (
@@ -27,22 +27,22 @@ fn every_form_of_one_answer_earns_the_same() {
             &other,
         ),
     ]);
-    desk.write(&format!("class/clone/{FIRST}"), &answer)
+    desk.write(&format!("class/clone/{EX1}"), &answer)
         .write("class/clone/exercises/support/src/lib.rs", "broken")
         .write("class/clone/exercises/first_wait/build.rs", "broken")
-        .write("class/clone/course-answers.zip", zip([(FIRST, &other)]))
+        .write("class/clone/course-answers.zip", zip([(EX1, &other)]))
         .write(
             "class/packed.zip",
-            zip([(FIRST, &*answer), ("course-answers.json", index)]),
+            zip([(EX1, &*answer), ("course-answers.json", index)]),
         )
         .write("class/whole.ZIP", whole_course)
         .write(
             "class/backslashes.zip",
-            zip([(FIRST.replace('/', "\\"), &answer)]),
+            zip([(EX1.replace('/', "\\"), &answer)]),
         )
         .write(
             "class/twice.zip",
-            zip([("again.zip", zip([(FIRST, &answer)]))]),
+            zip([("again.zip", zip([(EX1, &answer)]))]),
         )
         .write("class/folder/First-Wait/SRC/Lib.rs", &answer)
         .write("class/crate/src/lib.rs", &answer)
@@ -78,7 +78,7 @@ fn a_canvas_download_gives_ids_and_lateness() {
     let download = zip([
         ("one_41_900_ex1.rs", right().into_bytes()),
         ("one_LATE_41_901_second_wait-1.rs", deaf().into_bytes()),
-        ("one_42_902_course-answers.zip", zip([(SECOND, right())])),
+        ("one_42_902_course-answers.zip", zip([(EX2, right())])),
         ("LATE_anon_k3Xp9_903_ex1.rs", deaf().into_bytes()),
     ]);
     desk.write("download.zip", download);
@@ -106,7 +106,7 @@ fn a_moodle_download_is_read_in_each_of_its_layouts() {
     )
     .write(
         "class/top/Student B_8_assignsubmission_file_/a.zip",
-        zip([(FIRST, deaf())]),
+        zip([(EX1, deaf())]),
     )
     .write(
         "class/top/Student C_9_assignsubmission_file_second_wait.rs",
@@ -126,11 +126,11 @@ fn a_moodle_download_is_read_in_each_of_its_layouts() {
 #[test]
 fn one_submission_is_not_taken_for_a_class() {
     let desk = Desk::new();
-    desk.write(&format!("clone/{FIRST}"), right())
+    desk.write(&format!("clone/{EX1}"), right())
         .write("clone/checker/src/lib.rs", "")
         .write("files/ex1.rs", right())
         .write("files/ex2.rs", deaf())
-        .write("packed.zip", zip([(FIRST, right())]))
+        .write("packed.zip", zip([(EX1, right())]))
         .write("odd/a/ex1.rs", right())
         .write("odd/b/ex2.rs", right());
     for (path, options, row) in [
@@ -162,8 +162,8 @@ fn only_picks_the_columns_and_settles_a_bare_lib() {
 #[test]
 fn what_pack_writes_earns_what_the_student_saw() {
     let (student, desk) = (Fixture::new(), Desk::new());
-    student.write(FIRST, right());
-    student.write(SECOND, deaf());
+    student.write(EX1, right());
+    student.write(EX2, deaf());
     student.run(&["pack"]).exits(0);
     std::fs::copy(student.path("course-answers.zip"), desk.path("a.zip")).unwrap();
     desk.grade("a.zip", &[]).exits(0);

@@ -19,10 +19,6 @@ use tempfile::TempDir;
 use crate::fixture::{Fixture, Ran, sources};
 use generator::zip;
 
-/// Where the answers to ex1 and ex2 lie in a copy of the course.
-const FIRST: &str = "exercises/first_wait/src/lib.rs";
-const SECOND: &str = "exercises/second_wait/src/lib.rs";
-
 /// Earns 100 points.
 fn right() -> String {
     sources::answer(sources::RIGHT)

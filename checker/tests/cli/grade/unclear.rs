@@ -5,8 +5,8 @@ use std::io::Cursor;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::{Desk, FIRST, SECOND, deaf, right, zip};
-use crate::fixture::{Ran, checker_in, real_root, sources};
+use super::{Desk, deaf, right, zip};
+use crate::fixture::{EX1, EX2, Ran, checker_in, real_root, sources};
 
 /// Grades `class` with one good submission added. The rest must be flagged and have no total.
 fn all_are_held_back(desk: &Desk, reasons: &[(&str, &str)]) {
@@ -46,16 +46,16 @@ fn ambiguous_submissions_are_held_back() {
 #[test]
 fn damaged_and_oversized_archives_are_held_back() {
     let desk = Desk::new();
-    let whole = zip([(FIRST, right())]);
+    let whole = zip([(EX1, right())]);
     let nested = (0..3).fold(whole.clone(), |inner, _| zip([("inner.zip", inner)]));
     let many = (0..200).map(|number| (format!("ex1/src/{number}.rs"), ""));
     let newer = [
-        (FIRST, &*right()),
+        (EX1, &*right()),
         ("course-answers.json", r#"{"version": 2}"#),
     ];
     desk.write("class/cut.zip", &whole[..whole.len() / 2])
         .write("class/nested.zip", nested)
-        .write("class/bomb.zip", zip([(FIRST, vec![b' '; 5 << 20])]))
+        .write("class/bomb.zip", zip([(EX1, vec![b' '; 5 << 20])]))
         .write(
             "class/many.zip",
             zip(many.chain([("ex1/src/lib.rs".to_owned(), "")])),
@@ -95,7 +95,7 @@ fn no_path_or_link_leads_out_of_a_submission() {
     desk.write("outside.rs", right());
     let outside = desk.path("outside.rs");
     let mut linked = ZipWriter::new(Cursor::new(Vec::new()));
-    (linked.add_symlink(FIRST, outside.display(), SimpleFileOptions::default())).unwrap();
+    (linked.add_symlink(EX1, outside.display(), SimpleFileOptions::default())).unwrap();
     let climbing = format!("ex1/src/{}{}", "../".repeat(30), outside.display());
     desk.write("class/linked.zip", linked.finish().unwrap().into_inner())
         .write(
@@ -125,9 +125,9 @@ fn doubtful_scores_are_given_and_flagged() {
     desk.write("class/a-unsafe/ex1.rs", sources::right_after(allowed))
         .write("class/b-module/ex1.rs", right() + "mod forgotten;")
         .write("class/c-utf16/ex1.rs", [&[0xff, 0xfe], &*utf16].concat())
-        .write(&format!("class/d-stubs/{FIRST}"), sources::stub())
-        .write(&format!("class/e-aside/{FIRST}"), sources::stub())
-        .write(&format!("class/e-aside/{SECOND}"), sources::stub())
+        .write(&format!("class/d-stubs/{EX1}"), sources::stub())
+        .write(&format!("class/e-aside/{EX1}"), sources::stub())
+        .write(&format!("class/e-aside/{EX2}"), sources::stub())
         .write("class/e-aside/ex1.rs", right());
     desk.grade("class", &[]).exits(0);
     assert_eq!(
@@ -138,7 +138,7 @@ fn doubtful_scores_are_given_and_flagged() {
         "a-unsafe",
         &format!(
             "unsafe code at {}",
-            std::path::PathBuf::from_iter(FIRST.split('/')).display()
+            std::path::PathBuf::from_iter(EX1.split('/')).display()
         ),
     )
     .notes_say("b-module", "needs a file that was not handed in")
