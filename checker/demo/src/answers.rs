@@ -92,6 +92,7 @@ impl Answers {
 }
 
 async fn without_a_wait(parts: ServiceParts) -> anyhow::Result<Drain> {
+    // The context that `stop` returns has already ended if no job is running.
     let was_idle = parts.scheduler.stop().err().is_some();
     parts.store.close().await?;
     Ok(if was_idle {

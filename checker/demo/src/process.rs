@@ -102,6 +102,12 @@ impl Process {
         self.log.iter().find(|line| line.contains(words))
     }
 
+    /// The batch of each line so far that contains `event`, in order.
+    pub fn batches(&self, event: &str) -> Vec<u64> {
+        let lines = self.log.iter().filter(|line| line.contains(event));
+        lines.filter_map(|line| line.number("batch")).collect()
+    }
+
     pub fn log(&self) -> &[Line] {
         &self.log
     }

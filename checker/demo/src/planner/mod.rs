@@ -29,7 +29,7 @@ use watched_store::WatchedStore;
 
 /// Says whether the shutdown was clean.
 pub async fn run(answers: Answers, options: Options) -> Result<bool> {
-    // All that can be refused is, before the database is touched.
+    // The database is opened last, so that a start that fails sooner leaves it untouched.
     let signal = (answers.shutdown_signal)()?;
     let listener = net::listen("The Route Planner", options.port).await?;
     let address = listener.local_addr()?;

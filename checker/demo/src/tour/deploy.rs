@@ -65,7 +65,7 @@ pub async fn resume(stage: &Stage, old: &Process) -> Result<()> {
     let status = new.ended().await?;
 
     let both = [old, &new];
-    let listed = |event| both.map(|planner| format!("{:?}", batches(planner, event)));
+    let listed = |event| both.map(|planner| format!("{:?}", planner.batches(event)));
     let timed = |event| {
         both.map(|planner| {
             planner
@@ -82,17 +82,11 @@ pub async fn resume(stage: &Stage, old: &Process) -> Result<()> {
     let rest = Vec::from_iter(STALLED..=BATCHES);
     for event in ["the API is asked", "INFO saved", "checkpoint moved"] {
         ensure!(
-            batches(&new, event) == rest,
+            new.batches(event) == rest,
             "the new process had to sync just {rest:?}."
         );
     }
     ensure!(status.success(), "its shutdown was not clean ({status}).");
     say("   No batch was lost, and only the interrupted one was asked for twice.");
     Ok(())
-}
-
-/// The batches for which `planner` logged `event`, in order.
-fn batches(planner: &Process, event: &str) -> Vec<u64> {
-    let lines = planner.log().iter().filter(|line| line.contains(event));
-    lines.filter_map(|line| line.number("batch")).collect()
 }

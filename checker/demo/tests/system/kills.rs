@@ -59,13 +59,7 @@ async fn survive_kills(system: &System) -> Result<()> {
 
 /// Holds the file against what `planner` logged, and returns its checkpoint.
 fn audit(database: &Path, planner: &Process, began_at: u64) -> Result<u64> {
-    let logged = |event| {
-        let lines = planner
-            .log()
-            .iter()
-            .filter(move |line| line.contains(event));
-        lines.filter_map(|line| line.number("batch"))
-    };
+    let logged = |event| planner.batches(event).into_iter();
     ensure!(planner.find("error").is_none(), "{}", planner.last_words());
     let (checkpoint, stored) = contents(database)?;
     ensure!(
