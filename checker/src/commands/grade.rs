@@ -32,7 +32,7 @@ pub struct GradeArgs {
     /// Take all of PATH for one student's work, whatever it looks like
     #[arg(long)]
     pub single: bool,
-    /// Go on without the confinement that this machine does not allow
+    /// Do without namespaces; submissions can then reach the network
     #[arg(long)]
     pub unconfined: bool,
 }
