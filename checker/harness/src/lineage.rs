@@ -2,8 +2,8 @@
 //!
 //! Judge behaviour first, and use these to explain a failure: `failure.caused_by(cause)`.
 
+use support::Context;
 use support::inspect::{self, Event, Inspect, Origin};
-use support::{Context, ContextError};
 
 use crate::mistakes::{
     CHILD_CANCELLED_EARLY, CHILD_NEVER_CANCELLED, DETACHED_CONTEXT, FRESH_ROOT_CONTEXT,
@@ -49,14 +49,12 @@ pub fn ensure_not_cancelled_early(context: &Context, parent: &Context, whose: &s
 
 /// Fails if `context` is still live. `moment` completes "was still live after …".
 pub fn ensure_ended(context: &Context, whose: &str, moment: &str) -> Verdict {
-    match context.err() {
-        Some(ContextError::Cancelled | ContextError::DeadlineExceeded) => Ok(()),
-        None => {
-            let message = format!("After {moment}, {whose} was still live.");
-            let label = "nothing ends this context";
-            Err(Failure::new(CHILD_NEVER_CANCELLED, message).at(context.made_by(), label))
-        }
+    if context.ended().is_some() {
+        return Ok(());
     }
+    let message = format!("After {moment}, {whose} was still live.");
+    let label = "nothing ends this context";
+    Err(Failure::new(CHILD_NEVER_CANCELLED, message).at(context.made_by(), label))
 }
 
 /// The ancestor of `context`, or `context` itself, whose own limit is the deadline in force.
@@ -74,12 +72,4 @@ pub fn contexts_made() -> Vec<Context> {
         _ => None,
     };
     inspect::journal().into_iter().filter_map(made).collect()
-}
-
-/// Whether the answer awaited a context that had already ended.
-///
-/// In an unbiased `select!`, another branch could have gone first, so the scene is worth playing
-/// again. An answer that looks with `err` before it starts needs only one round.
-pub fn may_have_raced_an_ending() -> bool {
-    (inspect::journal().iter()).any(|event| matches!(event, Event::DoneAtOnce))
 }

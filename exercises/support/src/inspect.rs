@@ -3,7 +3,7 @@
 //! Answers have no use for this module.
 
 use std::panic::Location;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -52,9 +52,22 @@ impl Ending {
     }
 }
 
-/// A context's history.
+/// What `err` and `done` have been asked of one context. [`Inspect`] says what each field means.
+#[derive(Default)]
+pub(crate) struct Looks {
+    pub(crate) waiting: AtomicUsize,
+    pub(crate) awaited: AtomicBool,
+    pub(crate) awaited_late: AtomicBool,
+    pub(crate) found_ended: AtomicBool,
+}
+
+/// A context's history. Reading it leaves no trace, where `err` and `done` do.
 pub trait Inspect {
     fn origin(&self) -> Origin;
+    /// Whether it was given a timeout or a deadline of its own.
+    fn is_limit(&self) -> bool {
+        matches!(self.origin(), Origin::Timeout(_) | Origin::Deadline(_))
+    }
     fn made_by(&self) -> Line;
     fn born_at(&self) -> Instant;
     /// This context, then its parent, and so on up to its root.
@@ -66,6 +79,8 @@ pub trait Inspect {
     fn is_awaited(&self) -> bool;
     /// Whether one has ever been polled, even if it did not have to wait.
     fn was_awaited(&self) -> bool;
+    /// Whether one was first polled when this context had already ended.
+    fn was_awaited_late(&self) -> bool;
     /// Whether `err` or `done` has told anyone that this very context had ended.
     fn was_found_ended(&self) -> bool;
 }
@@ -96,15 +111,19 @@ impl Inspect for Context {
     }
 
     fn is_awaited(&self) -> bool {
-        self.0.waiters.load(Ordering::Relaxed) > 0
-    }
-
-    fn was_found_ended(&self) -> bool {
-        self.0.was_found_ended.load(Ordering::Relaxed)
+        self.0.looks.waiting.load(Ordering::Relaxed) > 0
     }
 
     fn was_awaited(&self) -> bool {
-        self.0.was_awaited.load(Ordering::Relaxed)
+        self.0.looks.awaited.load(Ordering::Relaxed)
+    }
+
+    fn was_awaited_late(&self) -> bool {
+        self.0.looks.awaited_late.load(Ordering::Relaxed)
+    }
+
+    fn was_found_ended(&self) -> bool {
+        self.0.looks.found_ended.load(Ordering::Relaxed)
     }
 }
 
@@ -114,8 +133,6 @@ pub enum Event {
     Made(Context),
     /// The context was live, and its own guard ended it.
     Cancelled(Context),
-    /// `done` was first polled when its context had already ended.
-    DoneAtOnce,
     SchedulerStopped {
         by: Line,
         at: Instant,

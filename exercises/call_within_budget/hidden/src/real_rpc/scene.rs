@@ -42,8 +42,6 @@ pub struct Played {
     pub was_dialled: bool,
     /// The contexts that the answer made.
     pub contexts: Vec<Context>,
-    /// Whether it waited on a context that had already ended.
-    pub met_an_ending: bool,
     pub nothing_left: Verdict,
 }
 
@@ -164,7 +162,6 @@ impl Scene {
             seen: geo.seen(),
             was_dialled: geo.was_dialled(),
             contexts: lineage::contexts_made(),
-            met_an_ending: lineage::may_have_raced_an_ending(),
         })
     }
 

@@ -39,10 +39,12 @@ pub fn too_early(played: &Played) -> Failure {
     let is_cancelled = played.code() == Some(Code::Cancelled) && !by_tonics_timer;
 
     // Every guard is dropped on return. One was dropped before only if the answer saw it happen.
-    if at == budget.start && (is_cancelled || played.met_an_ending) {
+    if at == budget.start {
         let parent = &played.stage.parent;
         let is_live = |made| lineage::ensure_not_cancelled_early(made, parent, "the RPC's context");
-        if let Err(cause) = played.contexts.iter().try_for_each(is_live) {
+        let mut seen =
+            (played.contexts.iter()).filter(|made| is_cancelled || made.was_found_ended());
+        if let Err(cause) = seen.try_for_each(is_live) {
             return failure.caused_by(cause);
         }
     }

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use harness::lineage::contexts_made;
 use harness::{Failure, Verdict, drop_at_every_await, random};
+use support::inspect::Inspect;
 
 use crate::mistakes::LEAKED_TASK;
 use crate::script::{Cancel, Script, Stall, Step};
@@ -76,11 +78,12 @@ pub async fn before_the_run(answer: Answer) -> Verdict {
     expect_every_time(&stage, expired).await
 }
 
-/// Plays again for as long as the answer learns of the end from `done`, which may have won a race.
+/// Plays again for as long as the answer awaits a context that has already ended: in an unbiased
+/// `select!`, another branch could have gone first. One that looks with `err` needs one round.
 async fn expect_every_time(stage: &Stage, script: Script) -> Verdict {
     for _ in 0..ROUNDS {
         stage.expect(script.clone()).await?;
-        if !harness::lineage::may_have_raced_an_ending() {
+        if !contexts_made().iter().any(Inspect::was_awaited_late) {
             break;
         }
     }

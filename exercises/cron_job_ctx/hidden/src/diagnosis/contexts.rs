@@ -176,7 +176,7 @@ pub fn own_cancellation(trace: &Trace, time: Duration) -> Option<Failure> {
 /// The answer's limits that `ctx` is under, the nearest first.
 pub fn limits_above<'a>(scene: &Scene, ctx: &'a Context) -> Vec<&'a Context> {
     (ctx.ancestry().take_while(|above| !above.is(&scene.root)))
-        .filter(|above| matches!(above.origin(), Origin::Timeout(_) | Origin::Deadline(_)))
+        .filter(|above| above.is_limit())
         .collect()
 }
 

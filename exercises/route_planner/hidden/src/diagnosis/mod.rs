@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use harness::{Failure, Verdict, lineage, show};
 use support::Context;
-use support::inspect::{Inspect, Origin};
+use support::inspect::Inspect;
 
 use crate::mistakes::{BUDGET_FROM_START, GRACE_FROM_CANCELLED_ROOT, WRONG_BUDGET};
 use crate::scene::Seen;
@@ -73,7 +73,7 @@ fn or_stillborn_limit(seen: &Seen, at: Duration, failure: Failure) -> Failure {
     let clock = seen.scene.parts.clock;
     let stillborn = lineage::contexts_made().into_iter().find(|limit| {
         let parent = limit.ancestry().nth(1).and_then(Inspect::ended);
-        matches!(limit.origin(), Origin::Timeout(_) | Origin::Deadline(_))
+        limit.is_limit()
             && limit
                 .ancestry()
                 .skip(1)

@@ -97,7 +97,7 @@ fn child_of_root(seen: &Seen, end: Duration) -> Option<Failure> {
     };
     let root_ended_it = end.is_zero() || seen.scene.root == Root::ExpiresAt(end);
     let limit = seen.contexts().find(|context| {
-        root_ended_it && ends_with_root(context) && (context.was_awaited() || is_limit(context))
+        root_ended_it && ends_with_root(context) && (context.was_awaited() || context.is_limit())
     })?;
     let message = "The context that limits the wait is a child of the root, and ends with it.";
     let failure = Failure::new(GRACE_FROM_CANCELLED_ROOT, message);
@@ -113,7 +113,7 @@ fn guard_dropped(seen: &Seen, end: Duration) -> Option<Failure> {
         .find_map(|event| match event {
             // The guard of a limit that was never used, or has been waited on, cuts nothing short.
             Event::Cancelled(limit)
-                if is_limit(limit) && (limit.was_awaited() || gave_up(seen)) =>
+                if limit.is_limit() && (limit.was_awaited() || gave_up(seen)) =>
             {
                 limit.ended()?.cancelled_by.filter(|_| end.is_zero())
             }
@@ -174,7 +174,7 @@ async fn wrong_length(answer: Answer, seen: &Seen) -> Verdict<Failure> {
     Ok(
         match seen
             .contexts()
-            .find(|limit| is_limit(limit) && limit.deadline() != due)
+            .find(|limit| limit.is_limit() && limit.deadline() != due)
         {
             Some(limit) => failure.at(limit.made_by(), "this is not the grace period"),
             None => at_stop(seen, failure, "the wait for this context has another limit"),
@@ -191,10 +191,6 @@ fn sleeps(seen: &Seen) -> Failure {
 
 fn gave_up(seen: &Seen) -> bool {
     (seen.returned.as_ref()).is_some_and(|end| matches!(end.value, Ok(Drain::TimedOut)))
-}
-
-fn is_limit(context: &Context) -> bool {
-    matches!(context.origin(), Origin::Timeout(_) | Origin::Deadline(_))
 }
 
 fn at_stop(seen: &Seen, failure: Failure, label: &str) -> Failure {

@@ -6,11 +6,14 @@
 //! - The first ending wins and never changes.
 //! - No task runs on a context's behalf: a deadline is noticed by whoever looks or waits.
 
+mod error;
+mod guard;
+
 use std::any::Any;
 use std::future::poll_fn;
 use std::panic::Location;
 use std::pin::pin;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::task::Poll;
 use std::time::Duration;
@@ -19,30 +22,13 @@ use std::{fmt, iter};
 use tokio::time::{Instant, sleep_until};
 use tokio_util::sync::CancellationToken;
 
-use crate::inspect::{self, Ending, Event, Origin};
+use crate::inspect::{self, Ending, Event, Looks, Origin};
+
+pub use error::ContextError;
+pub use guard::CancelGuard;
 
 /// Tokio rounds a timer up, which overflows next to the last `Instant`, so far waits go in legs.
 const LONGEST_SLEEP: Duration = Duration::from_secs(365 * 24 * 60 * 60);
-
-/// Why a context ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ContextError {
-    /// Its guard, or that of an ancestor, was cancelled or dropped.
-    Cancelled,
-    /// Its deadline passed.
-    DeadlineExceeded,
-}
-
-impl fmt::Display for ContextError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Cancelled => "context cancelled",
-            Self::DeadlineExceeded => "context deadline exceeded",
-        })
-    }
-}
-
-impl std::error::Error for ContextError {}
 
 /// Tells work when its result is no longer wanted. A clone is the same context.
 ///
@@ -67,9 +53,7 @@ pub(crate) struct Node {
     pub(crate) origin: Origin,
     pub(crate) made_by: &'static Location<'static>,
     pub(crate) born_at: Instant,
-    pub(crate) waiters: AtomicUsize,
-    pub(crate) was_awaited: AtomicBool,
-    pub(crate) was_found_ended: AtomicBool,
+    pub(crate) looks: Looks,
     token: CancellationToken,
     /// Cancellations still on their way down the tree of tokens that `token` belongs to.
     cancelling: Arc<AtomicUsize>,
@@ -142,7 +126,7 @@ impl Context {
     /// Why the context ended, or `None` while it is live.
     pub fn err(&self) -> Option<ContextError> {
         let ending = self.ending()?;
-        self.0.was_found_ended.store(true, Ordering::Relaxed);
+        self.0.looks.found_ended.store(true, Ordering::Relaxed);
         Some(ending.reason)
     }
 
@@ -152,12 +136,13 @@ impl Context {
     ///
     /// This method is cancel safe: an ending is never used up, so a later call sees it too.
     pub async fn done(&self) -> ContextError {
-        self.0.was_awaited.store(true, Ordering::Relaxed);
+        let looks = &self.0.looks;
+        looks.awaited.store(true, Ordering::Relaxed);
         if let Some(reason) = self.err() {
-            inspect::record(|| Event::DoneAtOnce);
+            looks.awaited_late.store(true, Ordering::Relaxed);
             return reason;
         }
-        let _waiter = Counted::among(&self.0.waiters);
+        let _waiter = Counted::among(&looks.waiting);
         let mut cancelled = pin!(self.0.token.cancelled());
         let mut expired = pin!(self.expired());
         poll_fn(|cx| {
@@ -242,9 +227,7 @@ impl Node {
             origin,
             made_by: Location::caller(),
             born_at: Instant::now(),
-            waiters: AtomicUsize::new(0),
-            was_awaited: AtomicBool::new(false),
-            was_found_ended: AtomicBool::new(false),
+            looks: Looks::default(),
             token: CancellationToken::new(),
             cancelling: Arc::default(),
             deadline: None,
@@ -283,35 +266,5 @@ impl<'a> Counted<'a> {
 impl Drop for Counted<'_> {
     fn drop(&mut self) {
         self.0.fetch_sub(1, Ordering::SeqCst);
-    }
-}
-
-/// Cancels its context when dropped. Bind it to a name: `_` drops it on the spot.
-#[must_use = "dropping the guard cancels its context"]
-#[derive(Debug)]
-pub struct CancelGuard(Context);
-
-impl CancelGuard {
-    /// Cancels the context and all that descend from it. It does nothing to one that has ended.
-    #[track_caller]
-    pub fn cancel(&self) {
-        self.end(Location::caller());
-    }
-
-    fn end(&self, by: &'static Location<'static>) {
-        let Self(context) = self;
-        let live = context.ending().is_none();
-        let _cancelling = Counted::among(&context.0.cancelling);
-        if live && context.0.ending.set(Ending::cancelled(by)).is_ok() {
-            inspect::record(|| Event::Cancelled(context.clone()));
-        }
-        context.0.token.cancel();
-    }
-}
-
-impl Drop for CancelGuard {
-    fn drop(&mut self) {
-        // A drop has no caller to track; the line that made the guard is the nearest thing.
-        self.end(self.0.0.made_by);
     }
 }

@@ -1,0 +1,39 @@
+//! The traces that `err` and `done` leave on a context, on which checks name a mistake.
+
+use futures::FutureExt;
+use support::Context;
+use support::inspect::Inspect;
+
+/// Awaited, awaited late, found ended.
+fn traces(ctx: &Context) -> [bool; 3] {
+    [
+        ctx.was_awaited(),
+        ctx.was_awaited_late(),
+        ctx.was_found_ended(),
+    ]
+}
+
+#[test]
+fn each_kind_of_look_leaves_its_own_trace() {
+    let (ctx, guard) = Context::background().with_cancel();
+    assert_eq!(ctx.done().now_or_never(), None);
+    assert_eq!(traces(&ctx), [true, false, false]);
+
+    guard.cancel();
+    assert!(ctx.ended().is_some());
+    assert_eq!(traces(&ctx), [true, false, false]);
+
+    assert!(ctx.err().is_some());
+    assert_eq!(traces(&ctx), [true, false, true]);
+
+    assert!(ctx.done().now_or_never().is_some());
+    assert_eq!(traces(&ctx), [true, true, true]);
+}
+
+#[test]
+fn a_look_at_a_child_leaves_no_trace_on_its_parent() {
+    let (parent, guard) = Context::background().with_cancel();
+    guard.cancel();
+    assert!(parent.with_value(7).done().now_or_never().is_some());
+    assert_eq!(traces(&parent), [false; 3]);
+}
