@@ -6,11 +6,22 @@ use std::time::Duration;
 use tokio::sync::Notify;
 use tokio::time::Instant;
 
+use crate::show;
+
 static IDLE: Notify = Notify::const_new();
 
 /// Shorthand for `Duration::from_millis`.
 pub const fn ms(milliseconds: u64) -> Duration {
     Duration::from_millis(milliseconds)
+}
+
+/// Like [`show`], for a limit that may be the longest duration, or be what a scene leaves of that.
+pub fn show_limit(limit: Duration) -> String {
+    if limit > Duration::MAX - Duration::from_hours(24) {
+        "`Duration::MAX`".to_owned()
+    } else {
+        show(limit)
+    }
 }
 
 /// Tells the time from the start of a scene. A check may play several, each with its own clock.

@@ -51,10 +51,13 @@ impl Failure {
         self
     }
 
-    /// Points at a line. Of several, the first that lies in the answer is shown.
+    /// Points at a line, if there is one. Of several, the first that lies in the answer is shown.
     #[must_use]
-    pub fn at(self, line: Line, label: impl Into<String>) -> Self {
-        self.pointing(pointer(line, label))
+    pub fn at(self, line: impl Into<Option<Line>>, label: impl Into<String>) -> Self {
+        match line.into() {
+            Some(line) => self.pointing(pointer(line, label)),
+            None => self,
+        }
     }
 
     #[must_use]
@@ -77,9 +80,12 @@ impl Failure {
         self
     }
 
-    /// Keeps this account of what happened, and takes the mistake and its line from `cause`.
+    /// Keeps this account of what happened, and takes the mistake and its line from `cause`, if any.
     #[must_use]
-    pub fn caused_by(mut self, cause: Failure) -> Self {
+    pub fn caused_by(mut self, cause: impl Into<Option<Failure>>) -> Self {
+        let Some(cause) = cause.into() else {
+            return self;
+        };
         let Finding {
             mistake,
             message,

@@ -37,7 +37,7 @@ mod timeline;
 
 pub use call::{Call, Returned, TaskCount};
 pub use check::Check;
-pub use clock::{Clock, ClockHold, ms, settle};
+pub use clock::{Clock, ClockHold, ms, settle, show_limit};
 pub use drop_sweep::{Step, drop_at_every_await};
 pub use failure::{Failure, Mistake, Verdict};
 pub use futures::future::BoxFuture;

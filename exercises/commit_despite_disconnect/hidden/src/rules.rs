@@ -269,7 +269,7 @@ impl Seen {
         let message = "The seat stayed held: it was neither committed nor released.";
         if let Some(line) = self.store.released_too_soon.get() {
             let failure = Failure::new(GUARD_DROPPED_EARLY, message);
-            return Err(failure.at(line, "this ran before the reservation, and not after"));
+            return Err(failure.at(*line, "this ran before the reservation, and not after"));
         }
         let mistake = match (last.op, self.dropped_at) {
             // The quote was in, so the drop ended a sale that was just about to begin.

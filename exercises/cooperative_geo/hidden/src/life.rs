@@ -130,8 +130,3 @@ impl Given {
             .last()
     }
 }
-
-/// `failure`, with the mistake and the line of `cause` if there is one.
-pub fn explained(failure: Failure, cause: Option<Failure>) -> Failure {
-    cause.into_iter().fold(failure, Failure::caused_by)
-}

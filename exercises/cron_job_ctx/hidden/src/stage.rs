@@ -173,6 +173,19 @@ impl Stage {
     }
 }
 
+impl Seen {
+    pub fn includes(&self, step: Step) -> bool {
+        self.steps.iter().any(|started| started.step == step)
+    }
+}
+
+impl Started {
+    /// The line that called the store; `None` for a fetch.
+    pub fn line(&self) -> Option<Line> {
+        self.call.as_ref().map(|call| call.line)
+    }
+}
+
 impl Scene {
     pub fn seen(&self) -> MutexGuard<'_, Seen> {
         self.seen.lock().unwrap()

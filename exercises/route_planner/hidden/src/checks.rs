@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use harness::lineage::{TraceId, ensure_descends, ensure_ended};
-use harness::{Failure, Verdict, allow_real_time, drop_at_every_await, random};
+use harness::{Failure, Verdict, allow_real_time, drop_at_every_await, ms, random};
 use support::inspect::Inspect;
 
 use crate::Answer;
@@ -40,6 +40,12 @@ fn with_a_stuck_job(script: Script) -> Script {
     script.with(|script| script.job_is_stuck = true)
 }
 
+/// Each load with jobs that end, and then with one that is stuck.
+fn every_way_to_close() -> impl Iterator<Item = Script> {
+    let stuck = under_every_load().map(with_a_stuck_job);
+    under_every_load().into_iter().chain(stuck)
+}
+
 fn server_fails(script: Script) -> Script {
     script.with(|script| script.server_error = Some(random::id("listener-error")))
 }
@@ -74,7 +80,7 @@ pub async fn keeps_the_values(answer: Answer) -> Verdict {
         if context.value::<TraceId>() != root.value() {
             let lost = Failure::new(FRESH_ROOT_CONTEXT, "A value of the root did not arrive.");
             let cause = ensure_descends(context, root, whose);
-            return Err(cause.err().into_iter().fold(lost, Failure::caused_by));
+            return Err(lost.caused_by(cause.err()));
         }
     }
     Ok(())
@@ -92,7 +98,7 @@ pub async fn tells_both_parts(answer: Answer) -> Verdict {
 
 pub async fn lets_requests_finish(answer: Answer) -> Verdict {
     let just_in_time = Script::new(Load::Request)
-        .with(|script| script.request_needs = script.request_grace - harness::ms(1));
+        .with(|script| script.request_needs = script.request_grace - ms(1));
     let scripts = [
         Script::new(Load::Request),
         ended_by_deadline(Load::Request),
@@ -132,35 +138,23 @@ pub async fn shares_one_grace(answer: Answer) -> Verdict {
 }
 
 pub async fn returns_once_closed(answer: Answer) -> Verdict {
-    judge_all(answer, under_every_load(), Stage::Return).await?;
-    judge_all(
-        answer,
-        under_every_load().map(with_a_stuck_job),
-        Stage::Return,
-    )
-    .await
+    judge_all(answer, every_way_to_close(), Stage::Return).await
 }
 
 pub async fn reports_the_drain(answer: Answer) -> Verdict {
-    judge_all(answer, under_every_load(), Stage::Result).await?;
-    judge_all(
-        answer,
-        under_every_load().map(with_a_stuck_job),
-        Stage::Result,
-    )
-    .await
+    judge_all(answer, every_way_to_close(), Stage::Result).await
 }
 
 /// The server returns the instant the root ends. It is short, for answers that poll.
 fn tie_at(stop_at: Duration) -> Script {
     Script::new(Load::Idle).with(|script| {
         script.stop_at = stop_at;
-        script.closing_takes = harness::ms(1);
+        script.closing_takes = ms(1);
     })
 }
 
 pub async fn knows_a_planned_stop(answer: Answer) -> Verdict {
-    let tie = || tie_at(harness::ms(2));
+    let tie = || tie_at(ms(2));
     // An answer may have a path of its own for the tie, which must lose nothing either.
     let troubled = with_a_stuck_job(tie());
     let by_deadline = tie().with(|script| script.trigger = Trigger::Deadline);
@@ -240,7 +234,7 @@ pub async fn copes_with_extremes(answer: Answer) -> Verdict {
     judge(answer, patient, Stage::Result).await?;
 
     // Timers round up, so more than this grace has been spent when its timer fires.
-    let overrun = Script::new(Load::Deaf).with(|script| script.total_grace += harness::ms(1) / 2);
+    let overrun = Script::new(Load::Deaf).with(|script| script.total_grace += ms(1) / 2);
     let panicked = play(answer, overrun).await.err();
     panicked.map_or(Ok(()), |panic| {
         let scene = "The timer for `total_grace` fired a little late, as real ones do.";

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use harness::{random, show};
+use harness::{random, show, show_limit};
 
 /// What starts the shutdown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -130,14 +130,7 @@ impl Script {
             Load::Stream => "a stream open".to_owned(),
             Load::Deaf => "a request that never ends".to_owned(),
         };
-        let [requests, total] = [self.request_grace, self.total_grace].map(show_grace);
+        let [requests, total] = [self.request_grace, self.total_grace].map(show_limit);
         format!("{event}, with {load}. `request_grace` was {requests} and `total_grace` {total}.")
-    }
-}
-
-pub fn show_grace(grace: Duration) -> String {
-    match grace {
-        Duration::MAX => "`Duration::MAX`".to_owned(),
-        _ => show(grace),
     }
 }

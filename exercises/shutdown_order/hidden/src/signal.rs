@@ -57,7 +57,7 @@ pub async fn ready_on_nothing_else(answer: Answer) -> Verdict {
             let missing = [Signal::Terminate, Signal::Interrupt]
                 .into_iter()
                 .find(|s| !s.is_handled());
-            return Err(missing.map_or(failure.clone(), |s| failure.caused_by(no_listener(s))));
+            return Err(failure.caused_by(missing.map(no_listener)));
         }
     }
     waiting.ensure_ready_on(a_handled_signal()).await

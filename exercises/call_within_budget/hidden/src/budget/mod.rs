@@ -6,7 +6,7 @@ mod stage;
 use std::fmt;
 use std::time::Duration;
 
-use harness::{Failure, Mistake, Timeline, show};
+use harness::{Failure, Mistake, Timeline, show, show_limit};
 use support::ContextError;
 
 use crate::mistakes::{TIME_OVERFLOW, WRONG_BUDGET};
@@ -108,19 +108,10 @@ impl fmt::Display for Budget {
         if let Some(at) = self.parent_cancelled {
             write!(f, ", and it is cancelled at {}", show(at))?;
         }
-        let (start, timeout) = (show(self.start), spell(self.timeout));
+        let (start, timeout) = (show(self.start), show_limit(self.timeout));
         write!(
             f,
             ". You are called at {start}, with a timeout of {timeout}."
         )
-    }
-}
-
-/// Like `show`, with a name for the longest duration.
-pub fn spell(duration: Duration) -> String {
-    if duration > Duration::MAX - DAY {
-        "`Duration::MAX`".to_owned()
-    } else {
-        show(duration)
     }
 }

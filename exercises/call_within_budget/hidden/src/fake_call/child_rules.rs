@@ -3,14 +3,14 @@
 use std::time::Duration;
 
 use harness::lineage::{self, TraceId};
-use harness::{Failure, Timeline, Verdict, show};
+use harness::{Failure, Timeline, Verdict, show, show_limit};
 use support::inspect::{Inspect, Origin};
 use support::{Context, ContextError};
 
 use super::callee::CHILD;
 use super::result_rules::awaits_the_call;
 use super::scene::Played;
-use crate::budget::{DAY, spell};
+use crate::budget::DAY;
 use crate::mistakes::{PARENT_PASSED_THROUGH, WRONG_BUDGET};
 
 /// Where a timeout is as good as none, any deadline this far off will do; tokio does the same.
@@ -32,7 +32,7 @@ pub fn has_deadline(played: &Played) -> Verdict {
     };
     let message = format!(
         "The call's context {has}; it should be at {}.",
-        spell(expected)
+        show_limit(expected)
     );
     let mut failure = budget.miscalculated(observed.unwrap_or_default(), message);
     if !budget.is_huge() {
@@ -47,13 +47,15 @@ pub fn has_deadline(played: &Played) -> Verdict {
                 .span("your child", budget.start, observed, note),
         );
     }
-    if budget.ends_with_parent() && observed.is_none_or(|at| at > expected) {
-        descends(played).map_err(|cause| failure.clone().caused_by(cause))?;
+    if budget.ends_with_parent()
+        && observed.is_none_or(|at| at > expected)
+        && let Err(cause) = descends(played)
+    {
+        return Err(failure.caused_by(cause));
     }
-    let failure = (lineage::deadline_setter(child).into_iter())
-        .fold(failure, |failure, setter| {
-            failure.at(setter.made_by(), "the limit is set here")
-        })
+    let setter = lineage::deadline_setter(child);
+    let failure = failure
+        .at(setter.map(Inspect::made_by), "the limit is set here")
         .at(child.made_by(), "the call's context is made here");
     Err(unless_parent(failure, child, &stage.parent))
 }
@@ -63,7 +65,7 @@ pub fn carries_values(played: &Played) -> Verdict {
         return Ok(());
     }
     let failure = Failure::unexplained("The parent's trace id did not reach the call.");
-    Err(explained(failure, descends(played)))
+    Err(failure.caused_by(descends(played).err()))
 }
 
 /// The answer's own guard leaves the child alone until the call has ended.
@@ -122,12 +124,11 @@ pub fn lives_its_budget(played: &Played) -> Verdict {
     );
     let timeline = life(played, due, &format!("{:?}", end.reason));
     let failure = Failure::unexplained(message).with_timeline(timeline);
-    let lineage = if budget.ends_with_parent() {
-        descends(played)
-    } else {
-        Ok(())
-    };
-    lineage.map_err(|cause| failure.clone().caused_by(cause))?;
+    if budget.ends_with_parent()
+        && let Err(cause) = descends(played)
+    {
+        return Err(failure.caused_by(cause));
+    }
     has_deadline(played)?;
     awaits_the_call(played)?;
     Err(failure
@@ -166,10 +167,6 @@ pub fn unless_parent(failure: Failure, child: &Context, parent: &Context) -> Fai
 
 fn descends(played: &Played) -> Verdict {
     lineage::ensure_descends(&played.child, &played.stage.parent, CHILD)
-}
-
-fn explained(failure: Failure, cause: Verdict) -> Failure {
-    cause.err().into_iter().fold(failure, Failure::caused_by)
 }
 
 /// The child's life as it should have been, and as it was.

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use harness::{Failure, Verdict, ensure, ms, show};
+use harness::{Failure, Verdict, ensure, ms, show, show_limit};
 use support::{MAX_GRPC_TIMEOUT, grpc_timeout};
 
 use super::geo::Seen;
 use super::scene::{Played, describe};
 use super::timing_rules::{blame_limit, too_early};
-use crate::budget::{DAY, spell};
+use crate::budget::DAY;
 use crate::mistakes::{
     CALL_REPEATED, CALL_SKIPPED, DEADLINE_NOT_SENT, SENT_AFTER_END, STALE_BUDGET_SENT,
 };
@@ -51,7 +51,7 @@ pub fn sends_time_left(played: &Played) -> Verdict {
     // The request may be built before the connection is, or after.
     let least = budget.deadline().saturating_sub(arrival);
     let most = least.saturating_add(played.connect_time);
-    let left = format!("{} was left", spell(most));
+    let left = format!("{} was left", show_limit(most));
     let not_sent = |message| Failure::new(budget.unless_huge(DEADLINE_NOT_SENT), message);
     let pictured = |failure: Failure, geo_stops: Option<Duration>, note: &str| {
         if budget.is_huge() {

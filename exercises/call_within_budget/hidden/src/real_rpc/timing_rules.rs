@@ -90,10 +90,10 @@ fn too_late(played: &Played) -> Failure {
 
 /// Points at the line that gave the answer's context a wrong deadline, if one did.
 pub fn blame_limit(played: &Played, failure: Failure) -> Failure {
-    match wrong_limit(played) {
-        Some(context) => failure.at(context.made_by(), "the limit is set here"),
-        None => failure,
-    }
+    failure.at(
+        wrong_limit(played).map(Inspect::made_by),
+        "the limit is set here",
+    )
 }
 
 /// The context with the earliest deadline of those that the answer made, unless that one is right.

@@ -5,14 +5,16 @@ use std::time::Duration;
 
 use futures::poll;
 use geo_proto::Point;
-use harness::{Clock, Failure, Mistake, Returned, TaskCount, Timeline, Verdict, lineage, ms, show};
+use harness::{
+    Clock, Failure, Mistake, Returned, TaskCount, Timeline, Verdict, lineage, ms, show, show_limit,
+};
 use support::{Context, ContextError};
 use tokio::task::JoinSet;
 use tokio::time::sleep_until;
 use tonic::Code;
 
 use crate::Answer;
-use crate::life::{Given, Life, explained};
+use crate::life::{Given, Life};
 use crate::mistakes::{
     CANCELLATION_IGNORED, DEADLINE_IGNORED, GIVES_UP_EARLY, NEVER_RETURNS, NOTICES_LATE,
     SUCCESS_AFTER_END, WRONG_DELAY, WRONG_STATUS, ignoring,
@@ -140,10 +142,7 @@ impl Wait {
     }
 
     fn describe(self) -> String {
-        let delay = match self.delay {
-            Duration::MAX => "`Duration::MAX`".to_owned(),
-            delay => show(delay),
-        };
+        let delay = show_limit(self.delay);
         let pace = match self.pace {
             Pace::Prompt => String::new(),
             Pace::CalledAt(time) => format!(" The call was made at {}.", show(time)),
@@ -177,7 +176,7 @@ impl Wait {
             _ => None,
         };
         let failure = mismatch("delayed_point", &self.expected(), end, timeline);
-        explained(failure.because(mistake).when(self.describe()), cause)
+        (failure.because(mistake).when(self.describe())).caused_by(cause)
     }
 
     fn mistake(self, end: Option<&Returned<Reply>>) -> Mistake {

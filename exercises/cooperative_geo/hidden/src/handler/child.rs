@@ -31,7 +31,7 @@ impl Seen {
     pub fn ensure_child_ended(&self, moment: &str) -> Verdict {
         self.fail_with(self.store.asks().iter().find_map(|ask| {
             let live = lineage::ensure_ended(&ask.context, WHOSE, moment).err()?;
-            let unguarded = self.own_guards(&ask.context).next().is_none();
+            let unguarded = !self.has_own_guard(&ask.context);
             let cause = self.find_wrong_parent(ask).filter(|_| unguarded);
             Some(cause.unwrap_or(live))
         }))
@@ -46,7 +46,7 @@ impl Seen {
         self.find_cut(ask).or_else(|| {
             let message = "The store got the root, and no child that could end with this request.";
             let failure = Failure::new(PARENT_PASSED_THROUGH, message);
-            let unguarded = self.own_guards(&ask.context).next().is_none();
+            let unguarded = !self.has_own_guard(&ask.context);
             unguarded.then(|| failure.at(ask.line, "this context lives as long as the service"))
         })
     }
@@ -98,16 +98,11 @@ impl Seen {
         })
     }
 
-    /// The contexts at or above `context` that the answer made and has a guard for.
-    fn own_guards<'a>(&'a self, context: &'a Context) -> impl Iterator<Item = &'a Context> {
+    /// Whether the answer made a context with a guard, at or above `context`.
+    fn has_own_guard(&self, context: &Context) -> bool {
         (context.ancestry())
             .take_while(|above| !above.is(&self.root.context))
-            .filter(|own| {
-                matches!(
-                    own.origin(),
-                    Origin::Cancel | Origin::Timeout(_) | Origin::Deadline(_)
-                )
-            })
+            .any(|own| own.is_limit() || own.origin() == Origin::Cancel)
     }
 
     fn fail_with(&self, fault: Option<Failure>) -> Verdict {

@@ -8,7 +8,7 @@ use tonic::Code;
 
 use super::scene::Lookup;
 use super::store::{Ask, FakeStore};
-use crate::life::{Given, explained};
+use crate::life::Given;
 use crate::mistakes::{
     MALFORMED_HEADER_REFUSED, NEVER_RETURNS, NOTICES_LATE, STORE_ASKED_AGAIN, STORE_NOT_ASKED,
     SUCCESS_AFTER_END, WRONG_BUDGET, WRONG_STATUS, ignoring,
@@ -67,7 +67,7 @@ impl Seen {
             return Err(failure.at(self.ask()?.line, "this call's result gets the wrong status"));
         }
         let cause = end.and_then(|_| self.context_fault());
-        Err(explained(self.in_scene(failure), cause))
+        Err(self.in_scene(failure).caused_by(cause))
     }
 
     /// Like [`ensure_reply`](Self::ensure_reply), and a place must come back field for field.
@@ -161,6 +161,6 @@ impl Seen {
                 .and_then(|made| self.find_wrong_limit(&made)),
             _ => None,
         };
-        explained(failure, cause)
+        failure.caused_by(cause)
     }
 }

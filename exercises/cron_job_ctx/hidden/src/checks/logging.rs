@@ -59,9 +59,10 @@ pub async fn failures(answer: Answer) -> Verdict {
         });
         let message = format!("{event}. Your run should log that at {level}, but {did}.");
         let failure = Failure::new(FAILURE_NOT_LOGGED, message);
-        Err(loudest
-            .into_iter()
-            .fold(failure, |failure, entry| entry.blame(failure)))
+        Err(match loudest {
+            Some(entry) => entry.blame(failure),
+            None => failure,
+        })
     };
 
     for pick in [|_| Step::Load, Step::Fetch, Step::Save, Step::Checkpoint] {

@@ -102,10 +102,10 @@ pub fn blame_run_limit(failure: Failure, trace: &Trace, step: Option<&Context>) 
     } else {
         (NO_RUN_LIMIT, "no run limit stands above this context")
     };
-    match step.filter(|step| !step.is(&scene.root)) {
-        Some(step) => failure.because(mistake).at(step.made_by(), label),
-        None => failure.because(mistake),
-    }
+    let own = step.filter(|step| !step.is(&scene.root));
+    failure
+        .because(mistake)
+        .at(own.map(Inspect::made_by), label)
 }
 
 pub fn has_run_limit(trace: &Trace) -> bool {

@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 
 use harness::{Failure, Mistake};
-use support::RunOutcome;
 use support::inspect::Inspect;
+use support::{Context, RunOutcome};
 
 use super::contexts::{self, blame_deadline, blame_run_limit};
 use super::{Fork, timing};
@@ -14,7 +14,8 @@ use crate::mistakes::{
     STOPS_ON_BATCH_FAILURE, WRONG_OUTCOME,
 };
 use crate::plan::{Ending, Stop};
-use crate::script::Step;
+use crate::script::{Behaviour, Step};
+use crate::stage::Started;
 
 pub fn explain(fork: &Fork) -> Failure {
     match (fork.stop(), fork.observed.map(|started| started.step)) {
@@ -53,7 +54,7 @@ fn after_stop(fork: &Fork, stop: Stop) -> Failure {
         }
         return wrong_outcome(fork);
     };
-    let is_live_then = |ctx: &support::Context| {
+    let is_live_then = |ctx: &Context| {
         ctx.ended()
             .is_none_or(|ending| trace.scene.clock.time_of(ending.at) > fork.due)
     };
@@ -124,22 +125,12 @@ fn stray_checkpoint(fork: &Fork) -> Failure {
                 .caused_by(Failure::new(CHECKPOINT_ERROR_IGNORED, reading))
         }
         _ if has_failed(fork) && !fetched => {
-            blame_call(fork, CHECKPOINT_SKIPS_FAILURE, "this moves after a failure").caused_by(
-                Failure::new(
-                    CHECKPOINT_SKIPS_FAILURE,
-                    "After a failure, the checkpoint stays where it is.",
-                ),
-            )
+            let reading = "After a failure, the checkpoint stays where it is.";
+            blame_call(fork, CHECKPOINT_SKIPS_FAILURE, "this moves after a failure")
+                .caused_by(Failure::new(CHECKPOINT_SKIPS_FAILURE, reading))
         }
         Some(Step::Checkpoint(_)) => fork.failure(),
-        Some(save)
-            if !fork
-                .trace
-                .seen
-                .steps
-                .iter()
-                .any(|started| started.step == save) =>
-        {
+        Some(save) if !fork.trace.seen.includes(save) => {
             blame_call(fork, CHECKPOINT_BEFORE_SAVE, "this batch is never saved")
         }
         _ => blame_call(fork, CHECKPOINT_BEFORE_SAVE, "this batch is not saved yet"),
@@ -178,11 +169,8 @@ fn missing_step(fork: &Fork, step: Step) -> Failure {
 }
 
 fn blame_call(fork: &Fork, mistake: Mistake, label: &str) -> Failure {
-    let failure = fork.failure().because(mistake);
-    match fork.observed.and_then(|next| next.call.as_ref()) {
-        Some(call) => failure.at(call.line, label),
-        None => failure,
-    }
+    let line = fork.observed.and_then(Started::line);
+    fork.failure().because(mistake).at(line, label)
 }
 
 fn has_failed(fork: &Fork) -> bool {
@@ -218,7 +206,7 @@ fn last_is_a_fetch(fork: &Fork) -> bool {
     fork.last.is_some_and(|(_, started)| started.call.is_none())
 }
 
-fn last_behaviour(fork: &Fork) -> Option<crate::script::Behaviour> {
+fn last_behaviour(fork: &Fork) -> Option<Behaviour> {
     fork.last
         .map(|(planned, _)| fork.trace.scene.script.behaviour_of(planned.step))
 }

@@ -81,10 +81,7 @@ fn overlapping(failure: Failure, next: &Started) -> Failure {
         Step::Checkpoint(_) => CHECKPOINT_BEFORE_SAVE,
         _ => OUT_OF_ORDER,
     };
-    match &next.call {
-        Some(call) => (failure.because(mistake)).at(call.line, "this starts too soon"),
-        None => failure.because(mistake),
-    }
+    (failure.because(mistake)).at(next.line(), "this starts too soon")
 }
 
 fn fetch_left_early(fork: &Fork, planned: Planned, time: Duration) -> Failure {
@@ -92,24 +89,13 @@ fn fetch_left_early(fork: &Fork, planned: Planned, time: Duration) -> Failure {
     let Step::Fetch(id) = planned.step else {
         return failure;
     };
-    let was_saved = trace
-        .seen
-        .steps
-        .iter()
-        .any(|started| started.step == Step::Save(id));
-    match fork.observed {
-        Some(Started {
-            step: Step::Save(_),
-            call: Some(call),
-            ..
-        }) => (failure.because(BODY_CHANGED)).at(call.line, "saved before the whole body was in"),
-        Some(
-            next @ Started {
-                step: Step::Checkpoint(_),
-                ..
-            },
-        ) => overlapping(failure, next),
-        Some(next) if was_saved => overlapping(failure, next),
+    let was_saved = trace.seen.includes(Step::Save(id));
+    match fork.observed.map(|next| (next.step, next)) {
+        Some((Step::Save(_), next)) => {
+            (failure.because(BODY_CHANGED)).at(next.line(), "saved before the whole body was in")
+        }
+        Some((Step::Checkpoint(_), next)) => overlapping(failure, next),
+        Some((_, next)) if was_saved => overlapping(failure, next),
         _ => match (
             contexts::own_cancellation(trace, time),
             contexts::expired_at(trace, time),
@@ -157,14 +143,11 @@ fn fetch_ran_on(fork: &Fork, planned: Planned) -> Failure {
         }
         (Ending::Stopped(Stop::RunLimit), Some(_)) => blame_run_limit(failure, trace, None),
         _ => {
-            let is_the_fetchs =
-                |made: &&support::Context| made.born_at() == scene.clock.instant(planned.from);
-            match contexts::made_by_answer(scene).iter().rfind(is_the_fetchs) {
-                Some(ctx) => failure
-                    .because(ignored)
-                    .at(ctx.made_by(), "the fetch does not wait on this"),
-                None => failure.because(ignored),
-            }
+            let began = scene.clock.instant(planned.from);
+            let made = contexts::made_by_answer(scene);
+            let the_fetchs = made.iter().rfind(|made| made.born_at() == began);
+            let line = the_fetchs.map(Inspect::made_by);
+            (failure.because(ignored)).at(line, "the fetch does not wait on this")
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use harness::{Failure, Verdict, show};
+use harness::{Failure, Verdict, show, show_limit};
 
 use super::{mistimed, or_stillborn_limit, when};
 use crate::mistakes::{
@@ -11,7 +11,7 @@ use crate::mistakes::{
 };
 use crate::parts::{Call, End};
 use crate::scene::Seen;
-use crate::script::{Load, show_grace};
+use crate::script::Load;
 
 /// A grace too long to add to the clock may be passed on as any time beyond this.
 const AS_GOOD_AS_ENDLESS: Duration = Duration::from_hours(24);
@@ -89,7 +89,7 @@ pub fn jobs_get_the_rest(seen: &Seen) -> Verdict {
     } else {
         WRONG_BUDGET
     };
-    let (at, left, given) = (show(call.at), show(left), show_grace(call.with));
+    let (at, left, given) = (show(call.at), show(left), show_limit(call.with));
     let message =
         format!("At {at}, {left} of the total was left, and the jobs were given {given}.");
     Err(Failure::new(mistake, message).at(call.line, format!("gets {given}")))

@@ -62,10 +62,8 @@ fn mistimed(seen: &Seen, at: Duration, message: String) -> Failure {
 
 /// Points at the line that gave `context` its deadline, if it has one.
 fn at_the_limit(failure: Failure, context: &Context) -> Failure {
-    match lineage::deadline_setter(context) {
-        Some(setter) => failure.at(setter.made_by(), "this limit is in force"),
-        None => failure,
-    }
+    let setter = lineage::deadline_setter(context);
+    failure.at(setter.map(Inspect::made_by), "this limit is in force")
 }
 
 /// Blames a wait that ended as it began at `at` on a limit that was born ended, if there is one.

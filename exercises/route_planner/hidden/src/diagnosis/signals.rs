@@ -146,10 +146,7 @@ fn cut_early(seen: &Seen, serve: &Call<Signals>, at: Duration) -> Failure {
         return wait_ended_early(seen, serve, at);
     }
     let by = requests.ended().and_then(|ending| ending.cancelled_by);
-    let killed = by
-        .into_iter()
-        .fold(killed, |killed, line| killed.at(line, "cancelled too soon"));
-    or_stillborn_limit(seen, at, killed)
+    or_stillborn_limit(seen, at, killed.at(by, "cancelled too soon"))
 }
 
 fn wait_ended_early(seen: &Seen, serve: &Call<Signals>, at: Duration) -> Failure {

@@ -97,9 +97,8 @@ pub fn returns_close_error(seen: &Seen) -> Verdict {
         Ok(drain) => format!("`Ok({drain:?})`"),
     };
     let message = format!("Closing failed with \"{cause}\", and your code returned {observed}.");
-    let failure = Failure::new(ERROR_SWALLOWED, message);
     let label = "this error does not reach the caller";
-    Err((seen.calls.first_line.into_iter()).fold(failure, |failure, line| failure.at(line, label)))
+    Err(Failure::new(ERROR_SWALLOWED, message).at(seen.calls.first_line, label))
 }
 
 fn result(seen: &Seen) -> Verdict<&anyhow::Result<Drain>> {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use harness::{ms, random, show};
+use harness::{ms, random, show, show_limit};
 
 /// Shorter than a job's winding down, so that a wait that follows the close shows.
 const QUICK_CLOSE_MS: Range<u64> = 200..400;
@@ -125,14 +125,6 @@ impl Scene {
             .map_or(self.grace, |end| end.min(self.grace))
     }
 
-    pub fn grace_in_words(self) -> String {
-        if self.grace == Duration::MAX {
-            "`Duration::MAX`".to_owned()
-        } else {
-            show(self.grace)
-        }
-    }
-
     pub fn in_words(self) -> String {
         let job = match self.job {
             Job::NotRunning => "no job was running".to_owned(),
@@ -144,7 +136,7 @@ impl Scene {
             Root::AlreadyCancelled => " The root had ended before the call.".to_owned(),
             Root::ExpiresAt(time) => format!(" The root had a deadline at {}.", show(time)),
         };
-        format!("The grace was {}, and {job}.{root}", self.grace_in_words())
+        format!("The grace was {}, and {job}.{root}", show_limit(self.grace))
     }
 }
 

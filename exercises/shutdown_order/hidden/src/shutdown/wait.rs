@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use harness::{Failure, Verdict, ms, show};
+use harness::{Failure, Verdict, ms, show, show_limit};
 use support::inspect::{Event, Inspect, Origin};
 use support::{Context, Drain};
 
@@ -161,25 +161,15 @@ async fn wrong_length(answer: Answer, seen: &Seen) -> Verdict<Failure> {
     if end.is_some_and(|(end, _)| end > prompt.wait_ends()) && !prompt.grace.is_zero() {
         return Ok(sleeps(seen));
     }
-    let grace = seen.scene.grace_in_words();
-    let failure = Failure::new(
-        WRONG_BUDGET,
-        format!("The wait's limit must be `grace`, {grace}."),
-    );
-    let due = seen
-        .stage
-        .clock
-        .instant(Duration::ZERO)
-        .checked_add(seen.scene.grace);
-    Ok(
-        match seen
-            .contexts()
-            .find(|limit| limit.is_limit() && limit.deadline() != due)
-        {
-            Some(limit) => failure.at(limit.made_by(), "this is not the grace period"),
-            None => at_stop(seen, failure, "the wait for this context has another limit"),
-        },
-    )
+    let grace = seen.scene.grace;
+    let message = format!("The wait's limit must be `grace`, {}.", show_limit(grace));
+    let failure = Failure::new(WRONG_BUDGET, message);
+    let due = seen.stage.clock.instant(Duration::ZERO).checked_add(grace);
+    let is_wrong = |limit: &&Context| limit.is_limit() && limit.deadline() != due;
+    Ok(match seen.contexts().find(is_wrong) {
+        Some(limit) => failure.at(limit.made_by(), "this is not the grace period"),
+        None => at_stop(seen, failure, "the wait for this context has another limit"),
+    })
 }
 
 fn sleeps(seen: &Seen) -> Failure {
@@ -194,8 +184,5 @@ fn gave_up(seen: &Seen) -> bool {
 }
 
 fn at_stop(seen: &Seen, failure: Failure, label: &str) -> Failure {
-    match seen.stop {
-        Some(stop) => failure.at(stop.line, label),
-        None => failure,
-    }
+    failure.at(seen.stop.map(|stop| stop.line), label)
 }
