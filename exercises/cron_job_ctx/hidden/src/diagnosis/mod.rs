@@ -4,16 +4,17 @@ mod contexts;
 mod order;
 mod picture;
 mod timing;
+mod words;
 
 use std::time::Duration;
 
 use harness::lineage;
-use harness::{Failure, Verdict, show};
+use harness::{Failure, Verdict};
 
 pub use contexts::ensure_store_contexts;
 
 use crate::mistakes::{BODY_CHANGED, WRONG_REQUEST};
-use crate::plan::{Ending, Planned, Stop};
+use crate::plan::{Planned, Stop};
 use crate::script::Step;
 use crate::stage::{Scene, Started, Trace};
 
@@ -34,8 +35,10 @@ struct Fork<'a> {
 
 pub fn ensure_as_planned(trace: &Trace) -> Verdict {
     if let Some(stray) = &trace.seen.stray_request {
-        let (id, _) = trace.scene.script.batches[0];
-        let message = format!("Expected `GET /batches/{id}`, but the API got `{stray}`.");
+        let message = match trace.scene.script.batches.first() {
+            Some((id, _)) => format!("Expected `GET /batches/{id}`, but the API got `{stray}`."),
+            None => format!("No batch was pending, but the API got `{stray}`."),
+        };
         return Err(Failure::new(WRONG_REQUEST, message));
     }
     if let Some(line) = trace.seen.closed_by {
@@ -124,95 +127,11 @@ impl<'a> Fork<'a> {
         self.trace.plan.stop.filter(|_| self.expected.is_none())
     }
 
-    /// What the world had done, in a sentence.
-    fn setting(&self) -> String {
-        let script = &self.trace.scene.script;
-        let at = show(self.due);
-        let stopped = |stop| match stop {
-            Stop::Cancel => format!("The root was cancelled at {at}"),
-            Stop::RootDeadline => format!("The root's deadline passed at {at}"),
-            Stop::RunLimit => format!("The run's limit was up at {at}"),
-        };
-        let Some((Planned { step, ending, .. }, _)) = self.last else {
-            let before = |stop| format!("{}, before the run began.", stopped(stop));
-            return self.stop().map_or("The run began.".to_owned(), before);
-        };
-        let earlier = &self.trace.plan.steps[..self.shared - 1];
-        let failed = earlier
-            .iter()
-            .find(|planned| planned.ending != Ending::Succeeds);
-        let past = (failed.filter(|_| ending == Ending::Succeeds))
-            .map(|failed| format!("Earlier, {} had failed. ", failed.step));
-        let status = script.behaviour_of(step).status;
-        let is_empty = matches!(step, Step::Fetch(id) if script.body_of(id) == Some(&[]));
-        let now = match (self.stop(), ending, status) {
-            (Some(stop), Ending::Succeeds, _) => format!("{}, as {step} succeeded.", stopped(stop)),
-            (Some(stop), ..) if self.is_in_body() => {
-                format!(
-                    "{}, during {step}, with half of the body read.",
-                    stopped(stop)
-                )
-            }
-            (Some(stop), ..) => format!("{}, during {step}.", stopped(stop)),
-            (None, Ending::StepLimit, _) => {
-                format!(
-                    "The step limit of {} was up at {at}, during {step}.",
-                    show(script.step_limit)
-                )
-            }
-            (None, _, Some(status)) if is_empty => {
-                format!("At {at} the API answered {status} to {step}, with an empty body.")
-            }
-            (None, Ending::Fails, _) if self.is_in_body() => {
-                format!("At {at} the connection broke during {step}, with half of the body read.")
-            }
-            (None, _, Some(status)) => format!("At {at} the API answered {status} to {step}."),
-            (None, Ending::Fails, _) => format!("At {at} {step} failed."),
-            (None, ..) if self.went_on.is_some_and(|time| time < self.due) => {
-                format!("In this scene {step} should succeed at {at}.")
-            }
-            (None, ..) => format!("In this scene {step} succeeds at {at}."),
-        };
-        past.unwrap_or_default() + &now
-    }
-
     /// Whether the last step is a fetch that should end after the head of its reply.
     fn is_in_body(&self) -> bool {
         self.last.is_some_and(|(planned, _)| {
             let behaviour = self.trace.scene.script.behaviour_of(planned.step);
             !behaviour.body_takes.is_zero() && behaviour.takes < planned.to - planned.from
         })
-    }
-
-    /// Such as "return Cancelled".
-    fn should(&self) -> String {
-        match self.expected {
-            Some(step) => format!("start {step}"),
-            None => format!("return {:?}", self.trace.plan.outcome),
-        }
-    }
-
-    /// Such as "started the load".
-    fn did(&self) -> String {
-        match (self.observed, &self.trace.returned) {
-            (Some(started), _) => format!("started {}", started.step),
-            (None, _) if self.expected.is_none() && self.opened_a_spare_connection() => {
-                "started another request".to_owned()
-            }
-            (None, Some(end)) => format!("returned {:?}", end.value),
-            (None, None) => "never went on".to_owned(),
-        }
-    }
-
-    /// Expected against observed, with no cause named yet.
-    fn failure(&self) -> Failure {
-        let when = match self.went_on {
-            Some(time) if time != self.due => format!(" at {}", show(time)),
-            _ => String::new(),
-        };
-        let (should, did) = (self.should(), self.did());
-        Failure::unexplained(format!(
-            "Your run should {should} then, but it {did}{when}."
-        ))
     }
 }
