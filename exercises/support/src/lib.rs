@@ -4,6 +4,7 @@
 //! - [`Scheduler`] starts jobs on a [`Schedule`], and [`Signal`] hears the request to stop.
 //! - [`PointStore`] and [`BatchStore`] are the Route Planner's two databases.
 //! - [`Server`] and [`Jobs`] are its two running parts.
+//! - [`RunOutcome`] and [`Drain`] say how a run of its sync and a shutdown ended.
 //! - [`lookup`] is Geo under a bare token, for a fan-out.
 //! - [`booking`] is the store that sells seats.
 //! - [`roads`] is the map on which distances are measured.
