@@ -5,6 +5,7 @@ use std::time::Duration;
 use harness::{Verdict, ensure, random};
 use support::RunOutcome;
 
+use super::stopping::{FEWER_ROUNDS, expect_every_time};
 use crate::mistakes::WRONG_OUTCOME;
 use crate::script::{Script, Stall, Step};
 use crate::stage::Stage;
@@ -97,7 +98,7 @@ pub async fn extremes(answer: Answer) -> Verdict {
     stage.expect(slow).await?;
 
     script.run_limit = Duration::ZERO;
-    stage.expect(script.clone()).await?;
+    expect_every_time(&stage, script.clone(), FEWER_ROUNDS).await?;
 
     // A step that has no time may be tried or not, so only the outcome is fixed.
     (script.run_limit, script.step_limit) = (random::millis(500..900), Duration::ZERO);

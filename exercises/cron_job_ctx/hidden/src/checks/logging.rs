@@ -6,11 +6,12 @@ use harness::{Failure, Verdict, ensure, random};
 use tracing::Level;
 
 use super::limits::out_of_time_in;
-use super::stopping::cancelled_in;
+use super::stopping::{FEWER_ROUNDS, cancelled_in, expect_every_time};
 use crate::Answer;
 use crate::mistakes::{FAILURE_NOT_LOGGED, STOP_LOGGED_AS_FAILURE};
+use crate::plan::Ending;
 use crate::script::{Cancel, Script, Stall, Step};
-use crate::stage::Stage;
+use crate::stage::{Stage, Trace};
 
 pub async fn planned_stop(answer: Answer) -> Verdict {
     let stage = Stage::new(answer).await;
@@ -23,7 +24,7 @@ pub async fn planned_stop(answer: Answer) -> Verdict {
     }
 
     for script in scripts {
-        let trace = stage.expect(script).await?;
+        let trace = expect_steadily(&stage, script).await?;
         let place = match (trace.plan.steps.last(), trace.scene.script.cancel) {
             (Some(last), Some(Cancel::At(_))) => format!("during {}", last.step),
             (Some(last), _) => format!("after {}", last.step),
@@ -49,7 +50,7 @@ pub async fn planned_stop(answer: Answer) -> Verdict {
 pub async fn failures(answer: Answer) -> Verdict {
     let stage = Stage::new(answer).await;
     let logs = async |script, event: &str, level| {
-        let trace = stage.expect(script).await?;
+        let trace = expect_steadily(&stage, script).await?;
         if trace.logs.iter().any(|entry| entry.level == level) {
             return Ok(());
         }
@@ -94,4 +95,12 @@ pub async fn failures(answer: Answer) -> Verdict {
         logs(script, "The run was out of time", Level::WARN).await?;
     }
     Ok(())
+}
+
+/// Repeats a scene whose run ends where no step is under way, so that one could start by chance.
+async fn expect_steadily(stage: &Stage, script: Script) -> Verdict<Trace> {
+    let plan = script.plan();
+    let in_a_step = (plan.steps.last()).is_some_and(|last| last.ending != Ending::Succeeds);
+    let rounds = if in_a_step { 1 } else { FEWER_ROUNDS };
+    expect_every_time(stage, script, rounds).await
 }

@@ -9,12 +9,14 @@ use support::inspect::Inspect;
 
 use crate::mistakes::LEAKED_TASK;
 use crate::script::{Cancel, Script, Stall, Step};
-use crate::stage::{Scene, Stage};
+use crate::stage::{Scene, Stage, Trace};
 use crate::{Answer, diagnosis};
 
 /// An unbiased `select!` starts a step after the end only some of the time. In a three-way race
 /// this many rounds miss that once in 10^7 runs.
 const ROUNDS: usize = 40;
+/// For the same race in a check of another rule, where only a steady score is at stake.
+pub const FEWER_ROUNDS: usize = 12;
 
 /// The root is cancelled while the run waits in `stall`, in the first of its `batches`.
 pub fn cancelled_in(stall: Stall, batches: usize) -> Script {
@@ -62,7 +64,7 @@ pub async fn between_steps(answer: Answer) -> Verdict {
         cancelled.cancel = Some(Cancel::AsItEnds(last));
         expired.run_limit = expired.plan().of(last).to;
         for script in [cancelled, expired] {
-            expect_every_time(&stage, script).await?;
+            expect_every_time(&stage, script, ROUNDS).await?;
         }
     }
     Ok(())
@@ -74,20 +76,21 @@ pub async fn before_the_run(answer: Answer) -> Verdict {
     let mut expired = cancelled.clone();
     cancelled.cancel = Some(Cancel::BeforeTheRun);
     expired.root_limit = Some(Duration::ZERO);
-    expect_every_time(&stage, cancelled).await?;
-    expect_every_time(&stage, expired).await
+    expect_every_time(&stage, cancelled, ROUNDS).await?;
+    expect_every_time(&stage, expired, ROUNDS).await?;
+    Ok(())
 }
 
 /// Plays again for as long as the answer awaits a context that has already ended: in an unbiased
 /// `select!`, another branch could have gone first. One that looks with `err` needs one round.
-async fn expect_every_time(stage: &Stage, script: Script) -> Verdict {
-    for _ in 0..ROUNDS {
-        stage.expect(script.clone()).await?;
+pub async fn expect_every_time(stage: &Stage, script: Script, rounds: usize) -> Verdict<Trace> {
+    for _ in 1..rounds {
+        let trace = stage.expect(script.clone()).await?;
         if !contexts_made().iter().any(Inspect::was_awaited_late) {
-            break;
+            return Ok(trace);
         }
     }
-    Ok(())
+    stage.expect(script).await
 }
 
 pub async fn when_dropped(answer: Answer) -> Verdict {
