@@ -90,8 +90,16 @@ pub fn jobs_get_the_rest(seen: &Seen) -> Verdict {
         WRONG_BUDGET
     };
     let (at, left, given) = (show(call.at), show(left), show_limit(call.with));
+    // Time off the real clock differs from run to run, and can be too little to show.
+    let (given, clue) = match mistake {
+        REAL_CLOCK => (
+            "a different duration".to_owned(),
+            " It is no whole number of milliseconds, so it does not come from tokio's clock.",
+        ),
+        _ => (given, ""),
+    };
     let message =
-        format!("At {at}, {left} of the total was left, and the jobs were given {given}.");
+        format!("At {at}, {left} of the total was left, and the jobs were given {given}.{clue}");
     Err(Failure::new(mistake, message).at(call.line, format!("gets {given}")))
 }
 
