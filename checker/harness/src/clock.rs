@@ -1,5 +1,6 @@
 //! Virtual time: it moves only when every task waits, and then straight to the next timer.
 
+use std::cell::Cell;
 use std::sync::mpsc;
 use std::time::Duration;
 
@@ -9,6 +10,11 @@ use tokio::time::Instant;
 use crate::show;
 
 static IDLE: Notify = Notify::const_new();
+
+thread_local! {
+    static LAST_STOP: Cell<Option<Instant>> = const { Cell::new(None) };
+    static STOPS: Cell<usize> = const { Cell::new(0) };
+}
 
 /// Shorthand for `Duration::from_millis`.
 pub const fn ms(milliseconds: u64) -> Duration {
@@ -64,8 +70,20 @@ pub async fn settle() {
     IDLE.notified().await;
 }
 
+/// At how many instants the clock has stopped so far: for each timer that fell due, and a few
+/// times on the way to a distant one.
+///
+/// The count rises fast while an answer polls. One that does not can cross days in no real time.
+pub fn clock_stops() -> usize {
+    STOPS.get()
+}
+
 /// Called as the runtime is about to sleep. If that wakes [`settle`], the clock stays put.
 pub(crate) fn on_idle() {
+    let now = Some(Instant::now());
+    if LAST_STOP.replace(now) != now {
+        STOPS.set(STOPS.get() + 1);
+    }
     IDLE.notify_waiters();
 }
 
@@ -82,5 +100,37 @@ impl ClockHold {
         let (release, released) = mpsc::channel();
         tokio::task::spawn_blocking(move || released.recv());
         Self { _release: release }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tokio::time::sleep;
+
+    use super::*;
+    use crate::as_a_check;
+
+    /// How often the clock stops during `pauses`, with idle moments at each.
+    fn stops_in(pauses: &[Duration]) -> usize {
+        as_a_check(async {
+            settle().await;
+            let before = clock_stops();
+            for pause in pauses {
+                sleep(*pause).await;
+                settle().await;
+                settle().await;
+            }
+            clock_stops() - before
+        })
+    }
+
+    #[test]
+    fn the_clock_stops_once_for_each_poll() {
+        assert_eq!(stops_in(&[ms(1); 100]), 100);
+    }
+
+    #[test]
+    fn the_clock_crosses_a_day_in_at_most_one_stop_for_each_level_of_tokios_timer_wheel() {
+        assert!((1..=6).contains(&stops_in(&[Duration::from_hours(24)])));
     }
 }

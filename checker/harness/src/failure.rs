@@ -44,10 +44,10 @@ impl Failure {
         }
     }
 
-    /// Names the mistake, in place of any that was named before.
+    /// Names the mistake, in place of any that was named before. `None` leaves it unexplained.
     #[must_use]
-    pub fn because(mut self, mistake: Mistake) -> Self {
-        self.finding.mistake = Some(mistake.0.to_owned());
+    pub fn because(mut self, mistake: impl Into<Option<Mistake>>) -> Self {
+        self.finding.mistake = mistake.into().map(|mistake| mistake.0.to_owned());
         self
     }
 

@@ -1,11 +1,12 @@
 //! A real tonic client and server, joined in memory so that virtual time is exact.
 
 use std::convert::Infallible;
+use std::future::pending;
 use std::time::Duration;
 
 use futures::{StreamExt, stream};
 use hyper_util::rt::TokioIo;
-use tokio::io::duplex;
+use tokio::io::{DuplexStream, duplex};
 use tokio::sync::mpsc;
 use tonic::body::Body;
 use tonic::codegen::http::{Request, Response};
@@ -38,13 +39,33 @@ where
     S: Clone + Send + 'static,
     S::Future: Send,
 {
-    let (dial, mut dialled) = mpsc::unbounded_channel();
+    let (channel, mut dialled) = channel_of_pipes(connect_time, configure);
     // The end of this stream would start the server's shutdown.
     let incoming = stream::poll_fn(move |cx| dialled.poll_recv(cx))
         .map(Ok::<_, Infallible>)
         .chain(stream::pending());
     tokio::spawn(Server::builder().serve_with_incoming(service, incoming));
+    channel
+}
 
+/// A channel to a peer that accepts the connection and never reads from it.
+///
+/// To the client that is a server which does not answer, at about half the cost for each call.
+pub fn deaf_peer() -> Channel {
+    let (channel, dialled) = channel_of_pipes(Duration::ZERO, |endpoint| endpoint);
+    tokio::spawn(async move {
+        let _kept_open = dialled;
+        pending::<()>().await
+    });
+    channel
+}
+
+/// A channel, and the far end of each connection that it makes.
+fn channel_of_pipes(
+    connect_time: Duration,
+    configure: impl FnOnce(Endpoint) -> Endpoint,
+) -> (Channel, mpsc::UnboundedReceiver<DuplexStream>) {
+    let (dial, dialled) = mpsc::unbounded_channel();
     let connector = service_fn(move |_| {
         let dial = dial.clone();
         async move {
@@ -55,5 +76,6 @@ where
             dial.send(far).map(|()| TokioIo::new(near))
         }
     });
-    configure(Endpoint::from_static("http://in-memory")).connect_with_connector_lazy(connector)
+    let endpoint = configure(Endpoint::from_static("http://in-memory"));
+    (endpoint.connect_with_connector_lazy(connector), dialled)
 }

@@ -8,6 +8,7 @@
 //! | list checks and run them | [`checks!`], [`run`] |
 //! | say what went wrong | [`Failure`], [`Mistake`], [`ensure!`], [`Timeline`] |
 //! | start, await and drop the answer | [`Clock`], [`Call`], [`settle`], [`TaskCount`] |
+//! | play a long scene | [`allow_real_time`], [`clock_stops`] |
 //! | drop it at every await | [`drop_at_every_await`], [`Step`] |
 //! | wait for its threads, or keep the pool from it | [`threads`] |
 //! | trace a context to its root | [`lineage`] |
@@ -37,13 +38,21 @@ mod timeline;
 
 pub use call::{Call, Returned, TaskCount};
 pub use check::Check;
-pub use clock::{Clock, ClockHold, ms, settle, show_limit};
+pub use clock::{Clock, ClockHold, clock_stops, ms, settle, show_limit};
 pub use drop_sweep::{Step, drop_at_every_await};
 pub use failure::{Failure, Mistake, Verdict};
 pub use futures::future::BoxFuture;
 pub use protocol::show;
 pub use runner::{allow_real_time, in_fresh_process, run, take_panic};
 pub use timeline::Timeline;
+
+/// Steps and `settle` belong to the process, which runs one check at a time.
+#[cfg(test)]
+fn as_a_check<T>(check: impl Future<Output = T>) -> T {
+    static ONE_AT_A_TIME: std::sync::Mutex<()> = std::sync::Mutex::new(());
+    let _turn = ONE_AT_A_TIME.lock();
+    runner::paused_runtime().block_on(check)
+}
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../COURSE.md")]

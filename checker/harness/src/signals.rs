@@ -56,6 +56,7 @@ mod platform {
     use std::{mem, ptr};
 
     use super::Signal;
+
     pub fn prepare() -> crate::Verdict {
         crate::in_fresh_process();
         Ok(())

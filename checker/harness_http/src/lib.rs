@@ -29,6 +29,8 @@ pub struct Request {
     pub method: String,
     pub path: String,
     pub at: Duration,
+    /// Whether it came through a client other than [`Api::client`].
+    pub is_foreign: bool,
 }
 
 /// An HTTP API whose every reply, and its timing, a check scripts.
@@ -102,7 +104,9 @@ impl Api {
 fn client_of(network: &Arc<Network>) -> reqwest::Client {
     let heads_read = network.heads_read.clone();
     // It never retries: this is reqwest's one hook that runs when a reply's head is in.
-    let on_head = reqwest::retry::for_host("127.0.0.1").classify_fn(move |exchange| {
+    // A retry budget would catch up on virtual time second by second.
+    let on_head = reqwest::retry::for_host("127.0.0.1").no_budget();
+    let on_head = on_head.classify_fn(move |exchange| {
         heads_read.send_replace(());
         exchange.success()
     });

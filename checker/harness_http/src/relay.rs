@@ -38,7 +38,7 @@ async fn exchange(
     hold: Option<ClockHold>,
     network: &Network,
 ) -> io::Result<()> {
-    let reports_heads = hold.is_some();
+    let is_foreign = hold.is_none();
     let mut hold = hold.unwrap_or_else(ClockHold::begin);
     client.get_ref().set_nodelay(true)?;
     let head = read_head(&mut client).await?;
@@ -47,6 +47,7 @@ async fn exchange(
         method: words.next().unwrap_or_default(),
         path: words.next().unwrap_or_default(),
         at: network.clock.now(),
+        is_foreign,
     });
 
     hold = delay(reply.head_delay, hold, &mut client).await?;
@@ -58,7 +59,7 @@ async fn exchange(
         if !reply.body_delay.is_zero() {
             tokio::select! {
                 _ = heads_read.changed() => {}
-                () = delivered(), if !reports_heads => {}
+                () = delivered(), if is_foreign => {}
                 () = hung_up(&mut client) => return Ok(()),
             }
             hold = delay(reply.body_delay, hold, &mut client).await?;

@@ -1,20 +1,12 @@
 use std::future::pending;
-use std::sync::Mutex;
 
 use tokio::time::sleep;
 
 use super::*;
 use crate::protocol::Finding;
-use crate::{Failure, Timeline, runner};
+use crate::{Failure, Timeline, as_a_check};
 
 const LIMIT: Duration = ms(1000);
-
-/// Steps and `settle` belong to the process, which runs one check at a time.
-fn as_a_check<T>(check: impl Future<Output = T>) -> T {
-    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
-    let _turn = ONE_AT_A_TIME.lock();
-    runner::paused_runtime().block_on(check)
-}
 
 async fn step(name: &str, millis: u64) {
     let step = Step::begin(name);

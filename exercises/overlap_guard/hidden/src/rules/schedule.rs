@@ -113,10 +113,7 @@ impl Seen {
         if due != Duration::MAX {
             timeline = timeline.instant("expected", due, format!("run {} starts", index + 1));
         }
-        let failure = match mistake {
-            Some(mistake) => Failure::new(mistake, message),
-            None => Failure::unexplained(message),
-        };
+        let failure = Failure::unexplained(message).because(mistake);
         self.in_scene(failure).with_timeline(timeline)
     }
 
