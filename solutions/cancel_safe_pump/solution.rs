@@ -34,6 +34,7 @@ where
     W: AsyncWrite + Unpin + Send + 'static,
 {
     let mut buffer = BytesMut::new();
+    // Forwarding comes last: under a flood it is always ready, and would starve what follows it.
     let end = tokio::select! {
         biased;
         () = stop.cancelled() => PumpEnd::Stopped,

@@ -3,9 +3,10 @@
 use std::io;
 use std::pin::Pin;
 use std::sync::{Arc, Mutex, MutexGuard};
-use std::task::{Context, Poll, Waker};
+use std::task::{Context, Poll, Waker, ready};
 
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
+use tokio::task::coop;
 use tokio::time::Instant;
 
 /// Past this many reads of an ended socket, or writes, the answer is taken to spin. It is then
@@ -28,6 +29,8 @@ pub struct Wire {
     /// How many of those bytes the answer has read.
     pub taken: usize,
     pub most_per_read: Option<usize>,
+    /// Whether a read spends from its task's budget, as one from a real socket does.
+    pub spends_budget: bool,
     pub inbound: Flow,
     pub outbound: Flow,
     pub written: Vec<(Instant, u8)>,
@@ -82,6 +85,9 @@ impl AsyncRead for Reader {
         buf: &mut ReadBuf<'_>,
     ) -> Poll<io::Result<()>> {
         let mut wire = self.0.wire();
+        if wire.spends_budget && wire.taken < wire.arrived.len() {
+            ready!(coop::poll_proceed(cx)).made_progress();
+        }
         let unread = &wire.arrived[wire.taken..];
         if !unread.is_empty() {
             let most = wire.most_per_read.unwrap_or(usize::MAX);

@@ -16,7 +16,7 @@ use crate::{Answer, Payload};
 
 /// How long a scene goes on after its last event: enough for an answer that only a heartbeat wakes.
 const AFTERMATH: Duration = HEARTBEAT_PERIOD.saturating_add(ms(100));
-const ROOMY: usize = 64;
+pub const ROOMY: usize = 64;
 
 pub struct Seen {
     pub script: Script,
@@ -29,7 +29,6 @@ pub struct Seen {
     pub released: bool,
     /// Slots of the channel that were reserved and not filled at the end of the scene.
     pub slots_held: usize,
-
     pub until: Duration,
 }
 
@@ -136,7 +135,6 @@ pub async fn play(answer: Answer, script: Script) -> Verdict<Seen> {
         returned,
         released,
         slots_held,
-
         until,
     })
 }

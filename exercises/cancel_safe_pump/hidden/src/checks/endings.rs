@@ -6,7 +6,7 @@ use std::time::Duration;
 use harness::{Mistake, Verdict, ms};
 use support::PumpEnd::{Disconnected, ReceiverGone, Stopped};
 
-use super::{CUTS, after_a_beat, early, later};
+use super::{CUTS, after_a_beat, early, later, one_frame};
 use crate::Answer;
 use crate::mistakes::*;
 use crate::script::{Event, Script};
@@ -22,10 +22,6 @@ fn backlog(story: impl Into<String>, waiting: usize) -> Script {
     (Script::new(story).congested())
         .frames(start, 1, FRAMES_MISREAD)
         .frames(start + ms(30), waiting, SEND_NOT_CANCEL_SAFE)
-}
-
-fn one_frame(story: impl Into<String>) -> Script {
-    Script::new(story).frames(early(), 1, FRAMES_MISREAD)
 }
 
 /// Plays `script`, cancels `stop` at `at`, and expects the pump to return at that instant.

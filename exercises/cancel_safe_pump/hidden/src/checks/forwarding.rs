@@ -3,7 +3,7 @@
 use harness::{Verdict, ms, random};
 use support::HEARTBEAT_PERIOD;
 
-use super::{CUTS, after_a_beat, early, later};
+use super::{CUTS, after_a_beat, early, later, one_frame};
 use crate::Answer;
 use crate::mistakes::*;
 use crate::script::{Event, Script, with_length};
@@ -128,7 +128,6 @@ pub async fn pushes_back(answer: Answer) -> Verdict {
 }
 
 pub async fn holds_no_slot(answer: Answer) -> Verdict {
-    let one_frame = |story| Script::new(story).frames(early(), 1, FRAMES_MISREAD);
     for script in [
         one_frame("The vehicle sent a frame and fell silent."),
         one_frame("The vehicle fell silent in the middle of a frame.").half_frame(later(), 9),

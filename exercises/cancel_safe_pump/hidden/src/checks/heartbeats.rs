@@ -4,7 +4,7 @@ use harness::{Verdict, ms};
 use support::HEARTBEAT_PERIOD;
 
 use super::endings::stopped;
-use super::{CUTS, after_a_beat, early, later};
+use super::{CUTS, after_a_beat, early, flood, later};
 use crate::Answer;
 use crate::mistakes::*;
 use crate::script::{Event, Script};
@@ -28,7 +28,8 @@ pub async fn when_busy(answer: Answer) -> Verdict {
     for count in 0..6 {
         script = script.frames(start + ms(400) * count, 1, FRAMES_MISREAD);
     }
-    play(answer, script).await?.ensure_beats(TIMER_RESTARTED)
+    play(answer, script).await?.ensure_beats(TIMER_RESTARTED)?;
+    flood::ensure_a_beat_gets_through(answer).await
 }
 
 pub async fn when_waiting(answer: Answer) -> Verdict {

@@ -1,6 +1,7 @@
 //! The scenes. In each, the first heartbeat that matters is due at one second.
 
 pub mod endings;
+mod flood;
 pub mod forwarding;
 pub mod heartbeats;
 pub mod together;
@@ -8,6 +9,9 @@ pub mod together;
 use std::time::Duration;
 
 use harness::random;
+
+use crate::mistakes::FRAMES_MISREAD;
+use crate::script::Script;
 
 /// Cuts of a frame: inside its length, just after it, and inside its payload.
 const CUTS: [usize; 3] = [9, 2, 1];
@@ -25,4 +29,9 @@ fn later() -> Duration {
 /// A time between the first heartbeat and the second.
 fn after_a_beat() -> Duration {
     random::millis(1210..1690)
+}
+
+/// A scene that begins with one frame, which nothing puts at risk.
+fn one_frame(story: impl Into<String>) -> Script {
+    Script::new(story).frames(early(), 1, FRAMES_MISREAD)
 }
