@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use harness::{Call, Failure, Verdict, drop_at_every_await, ensure, ms, random, show};
+use harness::{Call, Failure, Verdict, clock_stops, drop_at_every_await, ensure, ms, random, show};
 use harness_http::NEVER;
 use support::FetchError;
 
@@ -14,7 +14,8 @@ use crate::stage::{Scene, Stage};
 
 /// Enough for a `select!` of four branches to poll each one first.
 const ROUNDS: usize = 100;
-const LONG: Duration = Duration::from_secs(61);
+/// The long scenes stop the clock about a dozen times, unless the answer has timers that repeat.
+const FEW_STOPS: usize = 40;
 
 async fn expect(answer: Answer, scripts: impl IntoIterator<Item = Script>) -> Verdict {
     let stage = Stage::new(answer).await;
@@ -197,19 +198,31 @@ pub async fn extremes(answer: Answer) -> Verdict {
         }),
         Script::of([BROKEN]).with(|policy| policy.attempt_limit = Duration::MAX),
     ];
-    expect(answer, scripts).await?;
+    let stage = Stage::new(answer).await;
+    for script in scripts {
+        stage.expect(script).await?;
+    }
 
-    // A cap of the answer's own shows only when an attempt, or a wait, is very long.
+    // A cap of the answer's own shows only when an attempt, or a wait, outlasts it.
     harness::allow_real_time(Duration::from_secs(10));
-    let scripts = [
-        Script::of([OK.head_after(LONG)])
-            .with(|policy| (policy.budget, policy.attempt_limit) = (LONG * 3, LONG * 2)),
-        retry().with(|policy| {
-            policy.budget = LONG * 3;
-            (policy.first_backoff, policy.max_backoff) = (LONG, LONG * 2);
-        }),
-    ];
-    expect(answer, scripts).await
+    let stops = clock_stops();
+    long_scenes(&stage, Duration::from_secs(61)).await?;
+    // An answer that polls would take hours to cross days.
+    if clock_stops() - stops <= FEW_STOPS {
+        long_scenes(&stage, Duration::from_hours(25)).await?;
+    }
+    Ok(())
+}
+
+/// A slow attempt, then a long first wait and its double.
+async fn long_scenes(stage: &Stage, long: Duration) -> Verdict {
+    let slow_attempt = Script::of([OK.head_after(long)])
+        .with(|policy| (policy.budget, policy.attempt_limit) = (long * 3, long * 2));
+    stage.expect(slow_attempt).await?;
+    let long_waits = Script::of([BROKEN, BROKEN, OK]).with(|policy| {
+        (policy.budget, policy.first_backoff, policy.max_backoff) = (long * 4, long, long * 3);
+    });
+    stage.expect(long_waits).await
 }
 
 pub async fn when_dropped(answer: Answer) -> Verdict {

@@ -52,11 +52,7 @@ pub fn ensure_as_planned(
                 instead,
                 hung_up_unheard,
             };
-            let failure = picture::of(&parting);
-            return Err(match parting.mistake() {
-                Some(mistake) => failure.because(mistake),
-                None => failure,
-            });
+            return Err(picture::of(&parting).because(parting.mistake()));
         }
     }
     Ok(())
@@ -169,7 +165,6 @@ impl Parting<'_> {
 
     fn after_a_failure(&self) -> Mistake {
         let budget = self.script.policy.budget;
-
         match &self.attempt.next {
             _ if self.retried() && self.at() < self.attempt.next.at() => WRONG_BACKOFF,
             Returns(at, Err(Cancelled)) if self.at() > *at => BACKOFF_IGNORES_CANCEL,

@@ -1,5 +1,6 @@
 //! Plays scripts to the answer, and records what it does.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -31,6 +32,7 @@ pub struct Scene {
     tasks: TaskCount,
     events: Mutex<Vec<Event>>,
     stray_request: Mutex<Option<String>>,
+    used_own_client: AtomicBool,
 }
 
 impl Stage {
@@ -62,7 +64,8 @@ impl Stage {
             return Err(take_panic().unwrap_or(panic.because(TIME_OVERFLOW).when(extreme)));
         }
         // An answer that hangs even on a prompt reply has more wrong with it than a missing limit.
-        if let Err(simpler) = self.play(Script::of([OK])).await
+        if !failure.is(OWN_CLIENT)
+            && let Err(simpler) = self.play(Script::of([OK])).await
             && simpler.is(NEVER_RETURNS)
         {
             return Err(simpler);
@@ -86,12 +89,17 @@ impl Stage {
             returned = call.returned_by(end + OVERTIME).await?;
         }
 
+        ensure!(
+            !scene.used_own_client.load(Relaxed),
+            OWN_CLIENT,
+            "Your call made a request through a client other than the one that it was given."
+        );
         let mut events = scene.events.lock().unwrap().clone();
         let connections = self.api.connections() - connections;
         // Through another client the clock runs loose, and may end a request before it arrives.
         let timed_out = !cancelled && returned.as_ref().is_some_and(|end| !end.at.is_zero());
         ensure!(
-            connections > 0 || (events.is_empty() && !timed_out),
+            connections > 0 || !timed_out,
             OWN_CLIENT,
             "Your call made no request through the client that it was given."
         );
@@ -118,6 +126,7 @@ impl Stage {
             tasks: TaskCount::now().await,
             events: Mutex::default(),
             stray_request: Mutex::default(),
+            used_own_client: AtomicBool::new(false),
         });
         *self.current.lock().unwrap() = Some(Arc::clone(&scene));
         let fetch = self.fetch(&scene);
@@ -148,6 +157,11 @@ impl Scene {
     }
 
     fn serve(&self, request: &Request) -> harness_http::Reply {
+        if request.is_foreign {
+            self.used_own_client.store(true, Relaxed);
+            // The verdict is settled, and the script would cost such a client real time.
+            return harness_http::Reply::status(404);
+        }
         if request.method != "GET" || request.path != self.script.path {
             let stray = format!("{} {}", request.method, request.path);
             self.stray_request.lock().unwrap().get_or_insert(stray);
