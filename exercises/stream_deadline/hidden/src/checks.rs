@@ -14,7 +14,7 @@ use crate::service::Hop;
 use crate::stage::{Scene, Stage};
 
 /// A `select!` of three branches gets a tie right this often in a row less than once in 10^12.
-const ROUNDS: usize = 69;
+pub const ROUNDS: usize = 69;
 
 async fn expect(answer: Answer, scripts: impl IntoIterator<Item = Script>) -> Verdict {
     let stage = Stage::two_hops(answer).await;
@@ -108,6 +108,8 @@ fn unanswered() -> Script {
 pub async fn no_answer(answer: Answer) -> Verdict {
     let stage = Stage::direct(answer).await;
     stage.expect(unanswered().queued()).await?;
+    // That timer is on the relay's side, so the other rounds need no server.
+    let stage = stage.with_geo(Hop::deaf().await);
     for _ in 1..ROUNDS {
         stage.expect(unanswered()).await?;
     }

@@ -13,6 +13,7 @@ use tokio::sync::mpsc;
 use tokio::time::timeout;
 use tonic::{Code, Request, Response, Status, Streaming};
 
+use crate::checks::ROUNDS;
 use crate::service::{Hop, Opened, Points};
 
 type Sender = mpsc::Sender<Result<Point, Status>>;
@@ -90,6 +91,16 @@ async fn before_the_stream_opens_the_timeout_is_called_cancelled() {
         .expect("`timeout` polls tonic first")
         .unwrap_err();
     assert_eq!((status.code(), clock.now()), (Code::Cancelled, ms(100)));
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_clients_timer_fires_for_every_call_to_a_peer_that_never_reads() {
+    let mut hop = Hop::deaf().await;
+    for _ in 0..ROUNDS {
+        let call = timeout(ms(100), hop.client.stream_route(request_allowing(ms(100))));
+        let status = call.await.expect("tonic's timer wins").unwrap_err();
+        assert_eq!(status.code(), Code::Cancelled);
+    }
 }
 
 #[tokio::test(start_paused = true)]

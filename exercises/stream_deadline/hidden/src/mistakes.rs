@@ -1,8 +1,8 @@
 //! The ids that `exercise.toml` describes.
 
 use harness::Mistake;
+pub use harness::mistakes::CHILD_CANCELLED_EARLY;
 
-pub const CHILD_CANCELLED_EARLY: Mistake = Mistake("child-cancelled-early");
 pub const SLOT_SKIPPED: Mistake = Mistake("slot-skipped");
 pub const STALE_BUDGET: Mistake = Mistake("stale-budget");
 pub const NO_RESERVE: Mistake = Mistake("no-reserve");

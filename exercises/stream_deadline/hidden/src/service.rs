@@ -7,7 +7,8 @@ use futures::stream::BoxStream;
 use geo_proto::routes_client::RoutesClient;
 use geo_proto::routes_server::{Routes, RoutesServer};
 use geo_proto::{Point, StreamRouteRequest};
-use harness::{BoxFuture, grpc};
+use harness::{BoxFuture, grpc, ms};
+use tokio::time::timeout;
 use tonic::transport::Channel;
 use tonic::{Request, Response, Status};
 
@@ -53,6 +54,17 @@ impl Hop {
         let refusal = hop.client.stream_route(StreamRouteRequest::default()).await;
         refusal.expect_err("no handler is set yet");
         hop
+    }
+
+    /// Connected to a peer that hears no request, so no handler is ever called.
+    pub async fn deaf() -> Self {
+        let mut client = RoutesClient::new(grpc::deaf_peer());
+        let unanswered = timeout(ms(1), client.stream_route(StreamRouteRequest::default())).await;
+        unanswered.expect_err("a deaf peer never answers");
+        Self {
+            client,
+            current: Current::default(),
+        }
     }
 
     pub fn serve(&self, handler: Handler) {

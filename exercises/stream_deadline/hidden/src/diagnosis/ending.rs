@@ -146,9 +146,5 @@ fn failure(trace: &Trace, setting: &str, mistake: Option<Mistake>) -> Failure {
         note,
     );
     let failure = Failure::unexplained(format!("{setting} The client's call {observed}."));
-    let failure = failure.with_timeline(timeline);
-    match mistake {
-        Some(mistake) => failure.because(mistake),
-        None => failure,
-    }
+    failure.with_timeline(timeline).because(mistake)
 }
