@@ -50,3 +50,19 @@ fn run_until_cancelled_does_not_start_work_under_a_cancelled_token() {
     let raced = token.run_until_cancelled(async { "started" });
     assert_eq!(raced.now_or_never(), Some(None));
 }
+
+/// The lesson's "What does this print?".
+#[tokio::test]
+#[expect(unused_assignments, reason = "the write goes to a copy")]
+async fn a_block_that_names_only_a_copy_field_leaves_the_guard_outside() {
+    struct Guard {
+        armed: bool,
+    }
+    impl Drop for Guard {
+        fn drop(&mut self) {}
+    }
+    let mut guard = Guard { armed: true };
+    let disarm = async move { guard.armed = false };
+    tokio::spawn(disarm).await.unwrap();
+    assert!(guard.armed);
+}

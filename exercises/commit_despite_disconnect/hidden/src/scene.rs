@@ -113,7 +113,7 @@ impl Scene {
         }
         seen.tracker_closed = seen.tracker.is_closed();
         clock.play_until(until).await;
-        (seen.judge()).map_err(|failure| seen.set(failure.with_timeline(seen.timeline())))?;
+        (seen.judge()).map_err(|failure| seen.in_scene(failure.with_timeline(seen.timeline())))?;
         seen.tasks.ensure_none_leaked("the booking was over").await
     }
 
@@ -137,8 +137,9 @@ impl Scene {
             if !steps.contains(&last) {
                 return Ok(());
             }
-            (seen.judge().and_then(|()| also(&seen)))
-                .map_err(|failure| seen.set(failure.with_timeline(seen.seat(Timeline::new()))))?;
+            (seen.judge().and_then(|()| also(&seen))).map_err(|failure| {
+                seen.in_scene(failure.with_timeline(seen.with_seat(Timeline::new())))
+            })?;
             seen.tasks.ensure_none_leaked("the booking was over").await
         };
         drop_at_every_await(PATIENCE, async || self.prepare(answer).await, aftermath).await
@@ -180,7 +181,7 @@ impl Seen {
     }
 
     /// Puts what was unusual about the scene before the message.
-    fn set(&self, failure: Failure) -> Failure {
+    fn in_scene(&self, failure: Failure) -> Failure {
         let failed = self
             .failed()
             .map(|(op, at)| format!("The {} failed at {}.", op.noun(), show(at)));
@@ -213,14 +214,14 @@ impl Seen {
             };
             timeline = timeline.span(step.op.noun(), step.from, step.end.map(|end| end.0), note);
         }
-        self.seat(match &self.returned {
+        self.with_seat(match &self.returned {
             Some(end) => timeline.row("your call", end.at, "returns"),
             None => timeline.row("your call", None, "still waiting"),
         })
     }
 
     /// Adds the service's shutdown, and what became of the seat.
-    fn seat(&self, mut timeline: Timeline) -> Timeline {
+    fn with_seat(&self, mut timeline: Timeline) -> Timeline {
         if let Some(at) = self.shut_down_at {
             timeline = timeline.row("service", at, "begins to shut down");
         }

@@ -80,3 +80,17 @@ fn dropping_a_token_cancels_nothing() {
     drop(token);
     assert!(!child.is_cancelled());
 }
+
+/// The lesson's "What does this print?".
+#[tokio::test(start_paused = true)]
+async fn a_loop_over_some_ok_ends_at_the_first_panic() {
+    let mut tasks = JoinSet::new();
+    for divisor in [1, 0, 2] {
+        tasks.spawn(sleep(ms(divisor)).map(move |()| 10 / divisor));
+    }
+    let mut found = Vec::new();
+    while let Some(Ok(value)) = tasks.join_next().await {
+        found.push(value);
+    }
+    assert_eq!((found, tasks.len()), (vec![], 2));
+}

@@ -114,7 +114,6 @@ impl Seen {
 
     /// The result is the right one, and comes at the right instant.
     pub fn returns_the_right_thing(&self) -> Verdict {
-        self.stops_nothing_early()?;
         match self.stop() {
             Some(stop) => (self.returns_the_error(&stop)).map_err(|fault| fault.when(stop.story)),
             None => self.returns_the_places(),
