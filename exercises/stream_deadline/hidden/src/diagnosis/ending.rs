@@ -69,10 +69,7 @@ fn too_early(trace: &Trace, at: Duration, end: &Result<(), Status>) -> Failure {
     if as_handler_returns {
         let setting = "The stream ended as it began, with Geo still at work and time to spare.";
         let failure = failure(trace, setting, Some(CHILD_CANCELLED_EARLY));
-        return match guard {
-            Some(line) => failure.at(line, "this guard does not live as long as the stream"),
-            None => failure,
-        };
+        return failure.at(guard, "this guard does not live as long as the stream");
     }
     match code(end) {
         Code::DeadlineExceeded | Code::Cancelled => explain(Some(WRONG_BUDGET)),
