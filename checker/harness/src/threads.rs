@@ -1,7 +1,7 @@
 //! For answers that work on real threads, which do not follow the paused clock.
 
 use std::pin::pin;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::Duration;
@@ -10,7 +10,7 @@ use tokio::sync::Semaphore;
 use tokio::task::spawn_blocking;
 use tokio::time::timeout;
 
-use crate::ms;
+use crate::{ms, runner};
 
 pub(crate) const RUNTIME_THREAD: &str = "check";
 const POOL_THREAD: &str = "check-pool";
@@ -22,8 +22,13 @@ pub(crate) const POOL_SIZE: usize = 16;
 const PATIENT: u32 = 3000;
 const IMPATIENT: u32 = 20;
 
+/// How many milliseconds the pool gets to come to rest, counted likewise.
+const RESTING: u32 = 200;
+
 /// How many of the threads started so far are known not to be the answer's.
 static ACCOUNTED_FOR: AtomicU64 = AtomicU64::new(0);
+/// How many threads the pool of this check has started.
+static POOL_THREADS: AtomicUsize = AtomicUsize::new(0);
 
 /// Whether the answer has ever started a thread in this process, outside the blocking pool.
 ///
@@ -39,9 +44,13 @@ pub(crate) fn account_for_all_so_far() {
 }
 
 /// The pool asks for a name just before it starts a thread.
-pub(crate) fn name_for_pool_thread() -> String {
-    ACCOUNTED_FOR.fetch_add(1, Relaxed);
-    POOL_THREAD.to_owned()
+pub(crate) fn names_for_a_new_pool() -> impl Fn() -> String {
+    POOL_THREADS.store(0, Relaxed);
+    || {
+        ACCOUNTED_FOR.fetch_add(1, Relaxed);
+        POOL_THREADS.fetch_add(1, Relaxed);
+        POOL_THREAD.to_owned()
+    }
 }
 
 /// The standard library numbers threads in order. It does not promise to, so a test pins that.
@@ -95,6 +104,46 @@ pub async fn wait_for(event: impl Future, own_thread_possible: impl Fn() -> bool
     STUCK_BEFORE.store(true, Relaxed);
 }
 
+/// Blocks until `done`, so that threads get on while no task does. Gives up after `naps` of 1 ms.
+pub fn block_until(naps: u32, mut done: impl FnMut() -> bool) -> bool {
+    for _ in 0..naps {
+        if done() {
+            return true;
+        }
+        runner::excuse_blocking();
+        thread::park_timeout(ms(1));
+    }
+    done()
+}
+
+/// Blocks until every closure given to the pool has ended, but for those that a fake has `held`.
+///
+/// `false` if that cannot be known: the answer has a thread of its own, or a closure that waits
+/// for something else. Such an answer is waited for only once.
+pub fn let_pool_rest(held: impl Fn() -> usize) -> bool {
+    static RESTLESS: AtomicBool = AtomicBool::new(false);
+    if RESTLESS.load(Relaxed) || answer_has_started_one() {
+        return false;
+    }
+    let threads = || POOL_THREADS.load(Relaxed).min(POOL_SIZE);
+    let (busy, idle) = (BusyPool(Arc::default()), Arc::new(AtomicUsize::new(0)));
+    let mut asked = 0;
+    let rests = block_until(RESTING, || {
+        // The queue is first in, first out, so these get only threads that have nothing else to do.
+        while asked + held() < threads() {
+            asked += 1;
+            let (idle, waiter) = (idle.clone(), thread::current());
+            busy.take_a_thread(move || {
+                idle.fetch_add(1, Relaxed);
+                waiter.unpark();
+            });
+        }
+        idle.load(Relaxed) + held() >= threads()
+    });
+    RESTLESS.store(!rests, Relaxed);
+    rests && !answer_has_started_one()
+}
+
 /// Keeps every thread of the blocking pool busy while it lives, so that new closures queue.
 pub struct BusyPool(Arc<OnceLock<()>>);
 
@@ -102,14 +151,19 @@ impl BusyPool {
     pub async fn begin() -> Self {
         let (busy, started) = (Self(Arc::default()), Arc::new(Semaphore::new(0)));
         for _ in 0..POOL_SIZE {
-            let (over, started) = (busy.0.clone(), started.clone());
-            spawn_blocking(move || {
-                started.add_permits(1);
-                over.wait();
-            });
+            let started = started.clone();
+            busy.take_a_thread(move || started.add_permits(1));
         }
         let _ = started.acquire_many(POOL_SIZE as u32).await;
         busy
+    }
+
+    fn take_a_thread(&self, taken: impl FnOnce() + Send + 'static) {
+        let over = self.0.clone();
+        spawn_blocking(move || {
+            taken();
+            over.wait();
+        });
     }
 }
 

@@ -22,6 +22,7 @@ pub use fresh::in_fresh_process;
 pub(crate) use link::begin_scene;
 pub use panics::take_panic;
 pub use watchdog::allow_real_time;
+pub(crate) use watchdog::on_check_poll as excuse_blocking;
 
 /// The same on every platform, so that a deep answer gets the same verdict everywhere.
 const STACK_SIZE: usize = 8 * 1024 * 1024;
@@ -65,7 +66,7 @@ pub(crate) fn paused_runtime() -> Runtime {
         .enable_all()
         .start_paused(true)
         .max_blocking_threads(threads::POOL_SIZE)
-        .thread_name_fn(threads::name_for_pool_thread)
+        .thread_name_fn(threads::names_for_a_new_pool())
         .on_thread_park(|| {
             watchdog::on_park();
             clock::on_idle();
