@@ -6,10 +6,21 @@ use harness::threads::BusyPool;
 use harness::{Verdict, drop_at_every_await, ms, settle};
 
 use crate::Answer;
-use crate::scene::{LONG, Scene, Seen, Stop, When};
+use crate::map::Panics;
+use crate::scene::{LONG, LeadEnds, Scene, Stop, When};
+use crate::seen::Seen;
+
+/// So many that looking once a row differs from not looking.
+const MANY: u32 = 9;
+/// So few that each pair can have a thread of the pool.
+const FEW: u32 = 3;
 
 pub async fn measures_every_pair(answer: Answer) -> Verdict {
-    each(answer, [2, 6].map(Scene::with_stops)).await
+    // Seven rows cannot be shared out evenly, and a route may end where it began.
+    let mut round_trip = Scene::with_stops(6);
+    round_trip.stops.push(round_trip.stops[0].clone());
+    let out_of_order = Scene::with_stops(FEW).lead_ends(LeadEnds::Last);
+    each(answer, [Scene::with_stops(2), out_of_order, round_trip]).await
 }
 
 pub async fn copes_with_few_stops(answer: Answer) -> Verdict {
@@ -17,18 +28,17 @@ pub async fn copes_with_few_stops(answer: Answer) -> Verdict {
 }
 
 pub async fn reports_a_panic(answer: Answer) -> Verdict {
-    let panicking = |index| Scene {
-        panics_at: Some(index),
-        ..Scene::with_stops(3)
-    };
-    each(answer, [4, 0].map(panicking)).await?;
-    Scene::staggered(None).check(answer).await
+    let panicking = |panics| Scene::with_stops(FEW).panicking(panics);
+    each(answer, [4, 0, 5, 8].map(Panics::At).map(panicking)).await?;
+    each(answer, [Scene::with_stops(1).panicking(Panics::Always)]).await?;
+    staggered(answer, [Panics::InTheLead, Panics::Always].map(panicking)).await
 }
 
 pub async fn stops_when_cancelled(answer: Answer) -> Verdict {
     each(answer, midway(Stop::Cancel, LONG)).await?;
-    Scene::staggered(Some(Stop::Cancel)).check(answer).await?;
-    each(answer, near_the_end()).await
+    // A late cancellation may give the matrix, and is not to be blamed for a flaw that all have.
+    each(answer, [Scene::with_stops(FEW)]).await?;
+    at_awkward_moments(answer, Stop::Cancel).await
 }
 
 pub async fn hears_a_cancellation_at_once(answer: Answer) -> Verdict {
@@ -37,14 +47,19 @@ pub async fn hears_a_cancellation_at_once(answer: Answer) -> Verdict {
 
 pub async fn measures_nothing_when_cancelled(answer: Answer) -> Verdict {
     // Refusing every call is not enough.
-    let already = Scene::stopped(Stop::Cancel, When::BeforeTheCall);
-    each(answer, [Scene::with_stops(2), already]).await
+    each(answer, [2, 1, 0].map(Scene::with_stops)).await?;
+    let already = |stops| Scene::with_stops(stops).stopped(Stop::Cancel, When::BeforeTheCall);
+    each(answer, [already(MANY).with_head_start()]).await?;
+    // Nothing can hold up an answer that does not yield between starting a thread and telling it.
+    // It can only be given chances to lose that race.
+    each(answer, [MANY; 20].map(already)).await?;
+    each(answer, [1, 0].map(already)).await
 }
 
 pub async fn stops_when_dropped(answer: Answer) -> Verdict {
     each(answer, midway(Stop::Drop, LONG)).await?;
     each(answer, midway(Stop::Drop, Duration::ZERO)).await?;
-    Scene::staggered(Some(Stop::Drop)).check(answer).await
+    at_awkward_moments(answer, Stop::Drop).await
 }
 
 pub async fn dropped_while_stopping(answer: Answer) -> Verdict {
@@ -52,21 +67,22 @@ pub async fn dropped_while_stopping(answer: Answer) -> Verdict {
 }
 
 pub async fn stopped_in_the_queue(answer: Answer) -> Verdict {
-    let queued = |stop| Scene::stopped(stop, When::Queued);
+    each(answer, [Scene::with_stops(2)]).await?;
+    let queued = |stop| Scene::with_stops(MANY).stopped(stop, When::Queued);
     each(
         answer,
-        [
-            Scene::with_stops(2),
-            queued(Stop::Cancel),
-            queued(Stop::Drop),
-        ],
+        [Stop::Cancel, Stop::Drop, Stop::CancelThenDrop].map(queued),
     )
     .await
 }
 
 /// Adds the moment that no gate can give: the thread has ended, and the future does not know.
 pub async fn unloads_wherever_dropped(answer: Answer) -> Verdict {
-    let scene = Scene::with_stops(2);
+    drop_everywhere(answer, Scene::with_stops(2)).await?;
+    drop_everywhere(answer, Scene::with_stops(2).panicking(Panics::At(0))).await
+}
+
+async fn drop_everywhere(answer: Answer, scene: Scene) -> Verdict {
     scene.check(answer).await?;
     let begin = async || {
         let (seen, measuring) = scene.prepare(answer).await;
@@ -87,7 +103,7 @@ pub async fn unloads_wherever_dropped(answer: Answer) -> Verdict {
         seen.leaves_the_caller_alone()?;
         // Only the count: with the gates open, a race would show by luck alone.
         seen.unloads_once()
-            .map_err(|failure| seen.after_a_busy_pool(failure))?;
+            .map_err(|failure| seen.in_the_sweep(failure))?;
         seen.tasks.ensure_none_leaked("the work was over").await
     };
     drop_at_every_await(ms(1000), begin, unloaded).await
@@ -95,16 +111,29 @@ pub async fn unloads_wherever_dropped(answer: Answer) -> Verdict {
 
 /// Neighbouring distances, so that a check before every second one, or each row, misses one.
 fn midway(stop: Stop, rest: Duration) -> [Scene; 3] {
-    [2, 3, 0].map(|index| Scene::stopped(stop, When::During(index, rest)))
+    [2, 3, 0].map(|index| Scene::with_stops(MANY).stopped(stop, When::During(index, rest)))
 }
 
-/// Where no later row is left to notice: the last but one of 6 distances, for an answer that skips
-/// the way from a stop to itself, then the start of the last row and the last but one of all 9.
-fn near_the_end() -> [Scene; 3] {
-    [4, 6, 7].map(|index| Scene {
-        stop: Some((Stop::Cancel, When::During(index, LONG))),
-        ..Scene::with_stops(3)
-    })
+async fn at_awkward_moments(answer: Answer, stop: Stop) -> Verdict {
+    let during = |index| Scene::with_stops(FEW).stopped(stop, When::During(index, LONG));
+    staggered(answer, [0, 0].map(during)).await?;
+    // Where no later row is left to notice: the last two of 6 distances, for an answer that skips
+    // the way from a stop to itself, and the last row of all 9.
+    each(answer, (4..9).map(during)).await?;
+    each(answer, [during(1).panicking(Panics::At(1))]).await
+}
+
+/// The lead ends first, and then last, which differs only for an answer with several threads.
+async fn staggered(answer: Answer, [first, last]: [Scene; 2]) -> Verdict {
+    if first
+        .lead_ends(LeadEnds::First)
+        .check(answer)
+        .await?
+        .overlapped
+    {
+        last.lead_ends(LeadEnds::Last).check(answer).await?;
+    }
+    Ok(())
 }
 
 async fn each(answer: Answer, scenes: impl IntoIterator<Item = Scene>) -> Verdict {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use futures::FutureExt;
 use tokio::runtime::Builder;
 use tokio::sync::oneshot;
-use tokio::task::{JoinHandle, block_in_place, spawn_blocking};
+use tokio::task::{JoinHandle, block_in_place, coop, spawn_blocking};
 use tokio_util::sync::CancellationToken;
 
 /// A closure that has started, and runs until the sender is dropped.
@@ -44,6 +44,32 @@ fn a_closure_that_is_aborted_in_the_queue_drops_what_it_took_and_runs_no_line() 
         assert!(queued.await.unwrap_err().is_cancelled());
         assert!(taken.is_cancelled() && !made_inside.is_cancelled());
     });
+}
+
+#[test]
+fn closures_get_a_thread_in_the_order_in_which_they_came() {
+    let runtime = Builder::new_current_thread()
+        .max_blocking_threads(1)
+        .build();
+    runtime.unwrap().block_on(async {
+        let ((_other, release), (ran, order)) = (started().await, mpsc::channel());
+        for (number, ran) in vec![ran; 50].into_iter().enumerate() {
+            spawn_blocking(move || ran.send(number));
+        }
+        drop(release);
+        assert!(order.iter().eq(0..50));
+    });
+}
+
+#[tokio::test]
+async fn select_yields_once_the_budget_is_spent_though_a_branch_is_ready() {
+    while coop::has_budget_remaining() {
+        coop::consume_budget().await;
+    }
+    let select = async {
+        tokio::select! { () = async {} => () }
+    };
+    assert_eq!(select.now_or_never(), None);
 }
 
 #[test]

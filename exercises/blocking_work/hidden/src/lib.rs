@@ -6,10 +6,12 @@
 mod checks;
 #[cfg(test)]
 mod facts;
+mod head_start;
 mod map;
 mod mistakes;
 mod rules;
 mod scene;
+mod seen;
 mod story;
 
 use std::sync::Arc;

@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 use std::panic::{Location, resume_unwind};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::thread::{self, ThreadId};
 use std::time::Duration;
 
-use harness::threads::Whose;
+use harness::threads::{self, Whose};
 use support::Place;
 use support::inspect::Line;
 use support::roads::RoadMap;
@@ -18,7 +18,7 @@ pub struct Distance {
     pub line: Line,
     pub thread: Whose,
     pub after_stop: bool,
-    /// Its thread had come out of another distance since the stop, and so could have known.
+    /// It cannot have been on its way when the stop came.
     pub could_have_known: bool,
     pub after_unload: bool,
 }
@@ -34,7 +34,9 @@ pub struct Unload {
 pub struct Log {
     /// The scene's time, which the scene sets: other threads cannot read the paused clock.
     pub now: Duration,
-    pub stopped: bool,
+    stopped: bool,
+    /// At the stop, no thread was between its look at the token and its distance.
+    none_on_its_way: bool,
     pub distances: Vec<Distance>,
     pub running: usize,
     pub panicked: bool,
@@ -52,32 +54,40 @@ impl Log {
     }
 }
 
+/// Which distances panic.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Panics {
+    #[default]
+    Never,
+    At(usize),
+    InTheLead,
+    Always,
+}
+
 /// What the map shares with the scene, which must not keep the map itself alive.
 #[derive(Default)]
 pub struct Controls {
     pub log: watch::Sender<Log>,
     /// The distances from this index on wait at `distance_gate`.
     pub hold_from: usize,
-    pub panics_at: Option<usize>,
+    pub panics: Panics,
     pub lead: Option<Lead>,
     pub distance_gate: Gate,
     /// Keeps an unload unfinished for long enough to see whether the call waits for it.
     pub unload_gate: Gate,
 }
 
-/// The first distance from one stop. It has a gate of its own, so that it can end before the rest.
+/// The first distance from one stop. It has its own gate, to end before or after the rest.
 pub struct Lead {
     from: String,
-    panics: bool,
     taken: AtomicBool,
     gate: Gate,
 }
 
 impl Lead {
-    pub fn new(from: &Place, panics: bool) -> Self {
+    pub fn new(from: &Place) -> Self {
         Self {
             from: from.id.clone(),
-            panics,
             taken: AtomicBool::new(false),
             gate: Gate::default(),
         }
@@ -94,20 +104,44 @@ impl Controls {
             lead.gate.open();
         }
     }
+
+    pub fn mark_the_stop(&self, none_on_its_way: bool) {
+        self.log.send_modify(|log| {
+            log.stopped = true;
+            log.none_on_its_way = none_on_its_way;
+        });
+    }
+
+    /// Blocks until every thread of the answer has ended or waits at a gate, if that can be known.
+    pub fn let_threads_rest(&self) -> bool {
+        let lead = || self.lead.as_ref().map_or(0, |lead| lead.gate.held());
+        threads::let_pool_rest(|| lead() + self.distance_gate.held() + self.unload_gate.held())
+    }
 }
 
 #[derive(Default)]
-pub struct Gate(OnceLock<()>);
+pub struct Gate {
+    opened: OnceLock<()>,
+    arrivals: AtomicUsize,
+}
 
 impl Gate {
     pub fn open(&self) {
-        self.0.get_or_init(|| ());
+        self.opened.get_or_init(|| ());
+    }
+
+    fn held(&self) -> usize {
+        match self.opened.get() {
+            Some(()) => 0,
+            None => self.arrivals.load(Relaxed),
+        }
     }
 
     /// The runtime's thread walks through, since it is the one that opens gates.
     fn pass(&self) {
         if Whose::this_thread() != Whose::Runtime {
-            self.0.wait();
+            self.arrivals.fetch_add(1, Relaxed);
+            self.opened.wait();
         }
     }
 }
@@ -125,7 +159,7 @@ impl RoadMap for FakeMap {
                 line,
                 thread: Whose::this_thread(),
                 after_stop: log.stopped,
-                could_have_known: log.back_since_stop.contains(&me),
+                could_have_known: log.none_on_its_way || log.back_since_stop.contains(&me),
                 after_unload: !log.unloads.is_empty(),
             });
         });
@@ -135,7 +169,12 @@ impl RoadMap for FakeMap {
         } else if index >= controls.hold_from {
             controls.distance_gate.pass();
         }
-        let panics = controls.panics_at == Some(index) || lead.is_some_and(|lead| lead.panics);
+        let panics = match controls.panics {
+            Panics::Never => false,
+            Panics::At(at) => at == index,
+            Panics::InTheLead => lead.is_some(),
+            Panics::Always => true,
+        };
         controls.log.send_modify(|log| {
             log.running -= 1;
             log.panicked |= panics;

@@ -6,12 +6,14 @@ use support::roads::MatrixError;
 
 use crate::map::metres;
 use crate::mistakes::*;
-use crate::scene::{Return, Seen, When};
+use crate::scene::When;
+use crate::seen::{Return, Seen};
 
 impl Seen {
     pub fn judge(&self) -> Verdict {
         self.leaves_the_caller_alone()?;
         let rules = [
+            Self::adds_no_panic,
             Self::stops,
             Self::unloads_last,
             Self::unloads_once,
@@ -40,22 +42,37 @@ impl Seen {
         Ok(())
     }
 
+    /// Any panic that does not follow the map's is the runner's to report.
+    fn adds_no_panic(&self) -> Verdict {
+        match self.log().panicked.then(take_panic).flatten() {
+            Some(own) => Err(own
+                .because(WRONG_OUTCOME)
+                .when("A second panic counts even when it is caught.")),
+            None => Ok(()),
+        }
+    }
+
     fn stops(&self) -> Verdict {
         let (log, stops) = (self.log(), self.scene.stops.len());
         let late: Vec<_> = log.distances.iter().filter(|one| one.after_stop).collect();
-        let forewarned = matches!(self.scene.stop, Some((_, When::BeforeTheCall)));
-        // Each thread may have passed its check just before the stop. A thread of the answer's own
+        // A thread may have passed its check just before the stop. A thread of the answer's own
         // for every distance would always have that excuse, so there is a cap on them all.
         let unexcused = (late.iter())
-            .find(|one| one.could_have_known || forewarned && one.thread == Whose::Pool)
+            .find(|one| one.could_have_known)
             .or(late.get(2 * stops));
         let Some(call) = unexcused else {
             return Ok(());
         };
         let count = late.len();
         if log.distances.len() < stops * (stops - 1) {
-            let message =
-                format!("Your code stopped, but too late. Distances begun after that: {count}.");
+            let message = match self.scene.stop {
+                Some((_, When::BeforeTheCall)) => {
+                    "A distance began all the same: its thread found out only later.".to_owned()
+                }
+                _ => {
+                    format!("Your code stopped, but too late. Distances begun after that: {count}.")
+                }
+            };
             return Err(Failure::new(CHECKS_TOO_RARELY, message)
                 .at(call.line, "nothing looks at the token right before this"));
         }
@@ -65,7 +82,10 @@ impl Seen {
             (true, false) => (CANCELLATION_IGNORED, "Your code"),
             (false, _) => (DROP_NOT_TOLD, "Its thread"),
         };
-        let message = format!("{opening} went on through all {count} remaining distances.");
+        let message = match count {
+            1 => format!("{opening} went on to the one remaining distance."),
+            _ => format!("{opening} went on through all {count} remaining distances."),
+        };
         Err(Failure::new(mistake, message).at(call.line, "nothing stops the loop around this"))
     }
 
@@ -109,11 +129,7 @@ impl Seen {
         };
         let panicked = self.log().panicked;
         let Ok(outcome) = &end.outcome else {
-            // Any other panic is the runner's to report.
-            let own = panicked.then(take_panic).flatten();
-            return Err(own
-                .unwrap_or(Failure::unexplained("So did your call."))
-                .because(WRONG_OUTCOME));
+            return Err(Failure::new(WRONG_OUTCOME, "So did your call."));
         };
         ensure!(
             !self.left_a_thread(end),
@@ -131,7 +147,7 @@ impl Seen {
             (false, false) => return self.returns_the_matrix(outcome),
         };
         let got = match outcome {
-            Err(got) if *got == error => return Ok(()),
+            Err(got) if *got == error || panicked && self.cancelled => return Ok(()),
             Err(got) => format!("`{got:?}`"),
             Ok(_) if panicked => "a matrix".to_owned(),
             // `stops` has excused every distance, so a whole matrix was cancelled during its last.

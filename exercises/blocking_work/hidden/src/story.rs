@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use harness::{Failure, Timeline, show};
 
-use crate::scene::{STOP_AT, Seen, When};
+use crate::scene::{LeadEnds, STOP_AT, When};
+use crate::seen::Seen;
 
 impl Seen {
     pub fn in_scene(&self, failure: Failure) -> Failure {
@@ -17,9 +18,15 @@ impl Seen {
             (false, true) => ("Your future was dropped", "drops your future"),
             (false, false) => return failure.when(self.without_a_stop()),
         };
+        let failure = if self.log().panicked {
+            failure.when("Then a distance panicked.")
+        } else {
+            failure
+        };
         match self.scene.stop {
             _ if self.overlapped => failure.when(format!(
-                "{what} with several distances under way, and one ended long before the others."
+                "{what} with several distances under way, and {}.",
+                self.order_of_ending()
             )),
             Some((_, When::During(index, rest))) => {
                 let held = format!("distance {}", index + 1);
@@ -38,17 +45,32 @@ impl Seen {
             Some((_, When::Queued)) => {
                 failure.when(format!("{what} while no thread of the pool was free."))
             }
+            _ if self.scene.stops.len() < 2 => {
+                (failure.when(format!("{what} before the call."))).when(self.without_a_stop())
+            }
             _ => failure.when(format!("{what} before the call.")),
         }
     }
 
-    /// For a scene that began with every thread of the pool taken.
-    pub fn after_a_busy_pool(&self, failure: Failure) -> Failure {
-        if !self.log().distances.is_empty() {
-            return failure;
+    /// The sweep's scenes begin with every thread of the pool taken.
+    pub fn in_the_sweep(&self, failure: Failure) -> Failure {
+        let log = self.log();
+        if log.panicked {
+            failure.when("A distance panicked.")
+        } else if log.distances.is_empty() {
+            failure.when(
+                "The pool had been busy, so a closure had no thread yet, and no distance began.",
+            )
+        } else {
+            failure
         }
-        failure
-            .when("The pool had been busy, so a closure had no thread yet, and no distance began.")
+    }
+
+    fn order_of_ending(&self) -> &'static str {
+        match self.scene.lead_ends {
+            Some(LeadEnds::Last) => "one from the first stop ended long after the others",
+            _ => "one ended long before the others",
+        }
     }
 
     fn without_a_stop(&self) -> String {
@@ -57,6 +79,12 @@ impl Seen {
                 "A distance panicked while another was under way on another thread.".to_owned()
             }
             (true, _) => "A distance panicked.".to_owned(),
+            (false, _) if self.overlapped => {
+                format!(
+                    "Several distances were under way, and {}.",
+                    self.order_of_ending()
+                )
+            }
             (false, 0) => "The list of stops was empty.".to_owned(),
             (false, 1) => "There was one stop.".to_owned(),
             (false, count) => format!("There were {count} stops."),

@@ -1,0 +1,46 @@
+//! The thread is started first, and told of an earlier cancellation afterwards.
+
+use std::sync::Arc;
+
+use support::Place;
+use support::roads::{Matrix, MatrixError, RoadMap};
+use tokio::task::spawn_blocking;
+use tokio_util::sync::CancellationToken;
+
+pub async fn distance_matrix(
+    map: Arc<dyn RoadMap>,
+    stops: Vec<Place>,
+    cancel: &CancellationToken,
+) -> Result<Matrix, MatrixError> {
+    let stop = CancellationToken::new();
+    let _guard = stop.clone().drop_guard();
+    let (map, heard) = (Loaded(map), stop.clone());
+    let mut work = spawn_blocking(move || measure(&map, &stops, &heard));
+    let joined = tokio::select! {
+        joined = &mut work => joined,
+        () = cancel.cancelled() => {
+            stop.cancel();
+            work.await
+        }
+    };
+    joined.unwrap_or(Err(MatrixError::Panicked))
+}
+
+fn measure(map: &Loaded, stops: &[Place], stop: &CancellationToken) -> Result<Matrix, MatrixError> {
+    let distance = |from, to| {
+        if stop.is_cancelled() {
+            return Err(MatrixError::Cancelled);
+        }
+        Ok(map.0.distance(from, to))
+    };
+    let row = |from| stops.iter().map(|to| distance(from, to)).collect();
+    stops.iter().map(row).collect()
+}
+
+struct Loaded(Arc<dyn RoadMap>);
+
+impl Drop for Loaded {
+    fn drop(&mut self) {
+        self.0.unload();
+    }
+}
