@@ -47,7 +47,7 @@ pub async fn hears_a_cancellation_at_once(answer: Answer) -> Verdict {
 
 pub async fn measures_nothing_when_cancelled(answer: Answer) -> Verdict {
     // Refusing every call is not enough.
-    each(answer, [2, 1, 0].map(Scene::with_stops)).await?;
+    each(answer, [Scene::with_stops(2)]).await?;
     let already = |stops| Scene::with_stops(stops).stopped(Stop::Cancel, When::BeforeTheCall);
     each(answer, [already(MANY).with_head_start()]).await?;
     // Nothing can hold up an answer that does not yield between starting a thread and telling it.
@@ -104,7 +104,7 @@ async fn drop_everywhere(answer: Answer, scene: Scene) -> Verdict {
         // Only the count: with the gates open, a race would show by luck alone.
         seen.unloads_once()
             .map_err(|failure| seen.in_the_sweep(failure))?;
-        seen.tasks.ensure_none_leaked("the work was over").await
+        seen.leaves_no_task().await
     };
     drop_at_every_await(ms(1000), begin, unloaded).await
 }

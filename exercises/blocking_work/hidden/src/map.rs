@@ -17,6 +17,7 @@ use tokio::sync::watch;
 pub struct Distance {
     pub line: Line,
     pub thread: Whose,
+    pub to_itself: bool,
     pub after_stop: bool,
     /// It cannot have been on its way when the stop came.
     pub could_have_known: bool,
@@ -158,6 +159,7 @@ impl RoadMap for FakeMap {
             log.distances.push(Distance {
                 line,
                 thread: Whose::this_thread(),
+                to_itself: from.id == to.id,
                 after_stop: log.stopped,
                 could_have_known: log.none_on_its_way || log.back_since_stop.contains(&me),
                 after_unload: !log.unloads.is_empty(),

@@ -149,17 +149,20 @@ impl Seen {
         let got = match outcome {
             Err(got) if *got == error || panicked && self.cancelled => return Ok(()),
             Err(got) => format!("`{got:?}`"),
-            Ok(_) if panicked => "a matrix".to_owned(),
-            // `stops` has excused every distance, so a whole matrix was cancelled during its last.
-            Ok(_) => {
-                return self.returns_the_matrix(outcome).map_err(|flaw| {
-                    flaw.because(WRONG_OUTCOME)
-                        .when("Your call returned a matrix in place of `Cancelled`.")
-                });
+            // `stops` has excused every distance, so it was cancelled during its last.
+            Ok(_) if !panicked && self.measured_every_pair() => {
+                return self.returns_the_matrix(outcome);
             }
+            Ok(_) => "a matrix".to_owned(),
         };
         let message = format!("Expected `{error:?}`, but your call returned {got}.");
         Err(Failure::new(WRONG_OUTCOME, message))
+    }
+
+    fn measured_every_pair(&self) -> bool {
+        let (log, stops) = (self.log(), self.scene.stops.len());
+        let measured = log.distances.iter().filter(|one| !one.to_itself).count();
+        measured >= stops * stops.saturating_sub(1)
     }
 
     fn returns_the_matrix(&self, outcome: &crate::Outcome) -> Verdict {

@@ -144,13 +144,17 @@ impl Scene {
             }
             _ => {}
         }
-        drop(busy);
+        if let Some(busy) = busy {
+            drop(busy);
+            // Each closure that was handed over gets a thread, before any comes back for a second.
+            seen.controls.let_threads_rest();
+        }
         seen.run_out().await;
         if let Some(call) = &mut call {
             seen.returned = call.returned_by(Duration::ZERO).await?.map(|end| end.value);
         }
         seen.judge()?;
-        seen.tasks.ensure_none_leaked("the work was over").await?;
+        seen.leaves_no_task().await?;
         Ok(seen)
     }
 }

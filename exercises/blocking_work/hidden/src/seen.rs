@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use futures::FutureExt;
 use harness::threads::{self, Whose};
-use harness::{Call, TaskCount, ms, settle};
+use harness::{Call, TaskCount, Verdict, ms, settle};
 use tokio::sync::watch::Ref;
 use tokio::task::spawn_blocking;
 use tokio_util::sync::CancellationToken;
@@ -20,6 +20,8 @@ use crate::{Measuring, Outcome};
 /// says that it will not. Too few can only miss a mistake.
 const GATHERING: u32 = 15;
 pub const REACTING: u32 = 50;
+/// How many it gets to end, once it has let go of the map. Only an answer that leaks uses them all.
+const ENDING: u32 = 300;
 
 /// What the call gave, and how things stood in the very poll in which it did.
 pub struct Return {
@@ -107,7 +109,7 @@ impl Seen {
             if until(&self.log()) {
                 return;
             }
-            let _ = spawn_blocking(|| thread::sleep(ms(1))).await;
+            nap().await;
         }
     }
 
@@ -156,6 +158,17 @@ impl Seen {
         settle().await;
     }
 
+    /// A thread lets go of the map a moment before the task that waits for it can know.
+    pub async fn leaves_no_task(&self) -> Verdict {
+        for _ in 0..ENDING {
+            if self.tasks.extra().await == 0 || self.controls.let_threads_rest() {
+                break;
+            }
+            nap().await;
+        }
+        self.tasks.ensure_none_leaked("the work was over").await
+    }
+
     async fn until(&self, condition: impl Fn(&Log) -> bool) {
         let mut log = self.controls.log.subscribe();
         // Before the first distance, nothing shows where the answer does its work.
@@ -167,6 +180,10 @@ impl Seen {
         };
         threads::wait_for(log.wait_for(condition), own_thread_possible).await;
     }
+}
+
+async fn nap() {
+    let _ = spawn_blocking(|| thread::sleep(ms(1))).await;
 }
 
 impl Drop for Seen {
