@@ -14,7 +14,7 @@
 //! | trace a context to its root | [`lineage`] |
 //! | vary ids and durations | [`random`] |
 //! | read what it logged, or why it panicked | [`logs`], [`take_panic`] |
-//! | give it real peers | [`grpc`], and the crate `harness_http` |
+//! | give it real peers | the crates `harness_grpc` and `harness_http` |
 //! | send it real signals | [`signals`] |
 //!
 //! Panics, `todo!()`, spins, blocked threads and leftover processes are noticed for every check.
@@ -24,7 +24,6 @@ mod check;
 mod clock;
 mod drop_sweep;
 mod failure;
-pub mod grpc;
 pub mod lineage;
 pub mod logs;
 pub mod mistakes;

@@ -10,7 +10,7 @@ use futures::FutureExt;
 use geo_proto::geo_client::GeoClient;
 use geo_proto::geo_server::{Geo, GeoServer};
 use geo_proto::{GetPointRequest, Point};
-use harness::{Clock, grpc, ms};
+use harness::{Clock, ms};
 use support::{Context, grpc_timeout};
 use tokio::time::sleep;
 use tonic::{Request, Response, Status};
@@ -124,7 +124,7 @@ async fn with_real_geo(scene: &Scene, parent: &Context, clock: Clock) {
         clock,
         takes: scene.geo_takes,
     });
-    let client = GeoClient::new(grpc::serve(server, scene.connecting));
+    let client = GeoClient::new(harness_grpc::serve(server, scene.connecting));
     match get_point_within_budget(parent, client, "depot-7", TIMEOUT).await {
         Ok(point) => log(clock, format!("returns {point:?}")),
         Err(status) => log(

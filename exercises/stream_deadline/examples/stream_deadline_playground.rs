@@ -11,7 +11,7 @@ use futures::stream::{self, BoxStream, StreamExt};
 use geo_proto::routes_client::RoutesClient;
 use geo_proto::routes_server::{Routes, RoutesServer};
 use geo_proto::{Point, StreamRouteRequest};
-use harness::{grpc, ms};
+use harness::ms;
 use stream_deadline::RouteRelay;
 use tokio::sync::Semaphore;
 use tokio::time::{Instant, sleep, timeout};
@@ -26,7 +26,7 @@ const POINT_TAKES: Duration = ms(130);
 async fn main() {
     // A short note for a `todo!()`, in place of a backtrace.
     std::panic::set_hook(Box::new(|panic| println!("  {panic}")));
-    let geo = RoutesClient::new(grpc::serve(RoutesServer::new(Geo), Duration::ZERO));
+    let geo = RoutesClient::new(harness_grpc::serve(RoutesServer::new(Geo), Duration::ZERO));
     let slots = Arc::new(Semaphore::new(1));
     let relay = RoutesServer::new(RouteRelay {
         geo: geo.clone(),
@@ -34,7 +34,7 @@ async fn main() {
         max_budget: ms(5000),
         reserve: RESERVE,
     });
-    let relay = RoutesClient::new(grpc::serve(relay, Duration::ZERO));
+    let relay = RoutesClient::new(harness_grpc::serve(relay, Duration::ZERO));
 
     println!("The client allows {CLIENT_TIMEOUT:?}, and the relay's reserve is {RESERVE:?}.");
     for (scene, route, leaves_after) in [

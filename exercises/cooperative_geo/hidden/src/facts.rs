@@ -6,7 +6,7 @@ use std::time::Duration;
 use geo_proto::geo_client::GeoClient;
 use geo_proto::geo_server::{Geo, GeoServer};
 use geo_proto::{GetPointRequest, Point};
-use harness::{grpc, ms};
+use harness::ms;
 use support::{ContextError, grpc_timeout};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::task::JoinHandle;
@@ -45,7 +45,7 @@ impl Geo for Hanging {
 
 fn hanging_geo() -> (GeoClient<Channel>, UnboundedReceiver<Handling>) {
     let (sender, handlings) = unbounded_channel();
-    let channel = grpc::serve(GeoServer::new(Hanging(sender)), Duration::ZERO);
+    let channel = harness_grpc::serve(GeoServer::new(Hanging(sender)), Duration::ZERO);
     (GeoClient::new(channel), handlings)
 }
 

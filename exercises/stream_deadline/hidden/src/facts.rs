@@ -8,7 +8,7 @@ use futures::{StreamExt, stream};
 use geo_proto::routes_client::RoutesClient;
 use geo_proto::routes_server::{Routes, RoutesServer};
 use geo_proto::{Point, StreamRouteRequest};
-use harness::{Clock, grpc, ms};
+use harness::{Clock, ms};
 use tokio::sync::mpsc;
 use tokio::time::timeout;
 use tonic::{Code, Request, Response, Status, Streaming};
@@ -115,7 +115,8 @@ async fn an_endpoint_timeout_sends_no_header() {
         }
     }
     let server = RoutesServer::new(NeedsNoHeader);
-    let channel = grpc::serve_with(server, Duration::ZERO, |endpoint| endpoint.timeout(ms(100)));
+    let channel =
+        harness_grpc::serve_with(server, Duration::ZERO, |endpoint| endpoint.timeout(ms(100)));
     let mut client = RoutesClient::new(channel);
     assert!(
         client

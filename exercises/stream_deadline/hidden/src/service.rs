@@ -7,7 +7,7 @@ use futures::stream::BoxStream;
 use geo_proto::routes_client::RoutesClient;
 use geo_proto::routes_server::{Routes, RoutesServer};
 use geo_proto::{Point, StreamRouteRequest};
-use harness::{BoxFuture, grpc, ms};
+use harness::{BoxFuture, ms};
 use tokio::time::timeout;
 use tonic::transport::Channel;
 use tonic::{Request, Response, Status};
@@ -41,7 +41,7 @@ struct Current(Arc<Mutex<Option<Handler>>>);
 impl Hop {
     pub fn new(connect_time: Duration) -> Self {
         let current = Current::default();
-        let channel = grpc::serve(RoutesServer::new(current.clone()), connect_time);
+        let channel = harness_grpc::serve(RoutesServer::new(current.clone()), connect_time);
         Self {
             client: RoutesClient::new(channel),
             current,
@@ -58,7 +58,7 @@ impl Hop {
 
     /// Connected to a peer that hears no request, so no handler is ever called.
     pub async fn deaf() -> Self {
-        let mut client = RoutesClient::new(grpc::deaf_peer());
+        let mut client = RoutesClient::new(harness_grpc::deaf_peer());
         let unanswered = timeout(ms(1), client.stream_route(StreamRouteRequest::default())).await;
         unanswered.expect_err("a deaf peer never answers");
         Self {

@@ -9,7 +9,7 @@ use std::time::Duration;
 use geo_proto::geo_client::GeoClient;
 use geo_proto::geo_server::{Geo, GeoServer};
 use geo_proto::{GetPointRequest, Point};
-use harness::{BoxFuture, Step, grpc};
+use harness::{BoxFuture, Step};
 use tokio::time::{Instant, sleep};
 use tonic::transport::{Channel, Endpoint};
 use tonic::{Request, Response, Status};
@@ -61,9 +61,10 @@ impl FakeGeo {
             seen: Vec::new(),
         })));
         let channel_tasks = CountingExecutor::default();
-        let channel = grpc::serve_with(GeoServer::new(desk.clone()), connect_time, |endpoint| {
-            configure(endpoint).executor(channel_tasks.clone())
-        });
+        let channel =
+            harness_grpc::serve_with(GeoServer::new(desk.clone()), connect_time, |endpoint| {
+                configure(endpoint).executor(channel_tasks.clone())
+            });
         Self {
             client: GeoClient::new(channel),
             connect_time,

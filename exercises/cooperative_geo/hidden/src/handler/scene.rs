@@ -6,7 +6,7 @@ use std::time::Duration;
 use geo_proto::geo_client::GeoClient;
 use geo_proto::geo_server::{Geo, GeoServer};
 use geo_proto::{GetPointRequest, Point};
-use harness::{BoxFuture, Returned, Verdict, grpc, random};
+use harness::{BoxFuture, Returned, Verdict, random};
 use support::{ContextError, grpc_timeout};
 use tonic::metadata::AsciiMetadataValue;
 use tonic::{Request, Response, Status};
@@ -154,7 +154,7 @@ impl Lookup {
         let over_the_wire = self.over_the_wire;
         let call = async move {
             let response = if over_the_wire {
-                let channel = grpc::serve(GeoServer::new(Erased(service)), Duration::ZERO);
+                let channel = harness_grpc::serve(GeoServer::new(Erased(service)), Duration::ZERO);
                 GeoClient::new(channel).get_point(request).await
             } else {
                 service.get_point(request).await

@@ -18,7 +18,7 @@ const PIPE_CAPACITY: usize = 64 * 1024;
 /// Serves `service`, such as a `GeoServer`, for the rest of the check, and returns a channel to it.
 ///
 /// The channel connects on its first call, which takes `connect_time`. The connection's tasks live
-/// on, so make one call before taking a [`TaskCount`](crate::TaskCount).
+/// on, so make one call before taking a [`TaskCount`](harness::TaskCount).
 pub fn serve<S>(service: S, connect_time: Duration) -> Channel
 where
     S: Service<Request<Body>, Response = Response<Body>, Error = Infallible>,
