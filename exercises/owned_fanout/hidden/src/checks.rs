@@ -28,7 +28,10 @@ pub async fn keeps_to_the_limit(answer: Answer) -> Verdict {
 
 pub async fn fills_free_slots(answer: Answer) -> Verdict {
     let wide = Scene::new(20, &[2; 25]);
-    each(answer, [uneven(), roomy(), wide], Seen::fills_free_slots).await
+    // The highest limit of the contract, which shows a cap of the answer's own.
+    let widest = Scene::new(1000, &[2; 101]);
+    let scenes = [uneven(), roomy(), wide, widest];
+    each(answer, scenes, Seen::fills_free_slots).await
 }
 
 pub async fn returns_the_first_failure(answer: Answer) -> Verdict {
