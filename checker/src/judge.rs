@@ -6,11 +6,11 @@ use anyhow::Result;
 
 use crate::answer::{Answer, Unreadable};
 use crate::catalogue::Catalogue;
-use crate::compile::{CompileError, Compiler, Program, Toolkit, Workbench};
+use crate::compile::{CompileError, Compiler, Linking, Program, Toolkit, Workbench};
 use crate::course::Course;
 use crate::exercise::Exercise;
 use crate::report::Report;
-use crate::run::{self, Interrupt};
+use crate::run::{self, DidNotStart, Interrupt};
 
 /// Judges any number of answers to one exercise, from any number of threads.
 pub struct Judge<'a> {
@@ -51,6 +51,15 @@ impl<'a> Judge<'a> {
         bench: &Workbench,
         answer: &Answer,
     ) -> Result<Result<Program, Box<Report>>> {
+        self.compile_with(Linking::Quick, bench, answer)
+    }
+
+    fn compile_with(
+        &self,
+        linking: Linking,
+        bench: &Workbench,
+        answer: &Answer,
+    ) -> Result<Result<Program, Box<Report>>> {
         let exercise = self.exercise;
         let not_compiled = |error| Box::new(Report::not_compiled(exercise, answer, error));
         let source = match answer.read()? {
@@ -65,6 +74,7 @@ impl<'a> Judge<'a> {
             exercise,
             toolkit,
             bench,
+            linking,
         };
         Ok(compiler.compile(answer, &source)?.map_err(not_compiled))
     }
@@ -76,7 +86,7 @@ impl<'a> Judge<'a> {
         program: &Program,
         seed: u64,
     ) -> Result<Report> {
-        let loader_path = env::join_paths(&self.toolkit.loader_path)?;
+        let loader_path = env::join_paths(&program.loader_path)?;
         let launch = || {
             let mut command = bench.command(&program.executable);
             if !loader_path.is_empty() {
@@ -84,7 +94,14 @@ impl<'a> Judge<'a> {
             }
             command
         };
-        let runs = run::all_checks(&launch, seed, &self.interrupt)?;
-        Report::of_runs(self.exercise, answer, &self.catalogue, program, runs)
+        match run::all_checks(&launch, seed, &self.interrupt) {
+            Err(error) if program.may_lack_symbols && error.is::<DidNotStart>() => {
+                match self.compile_with(Linking::Full, bench, answer)? {
+                    Ok(program) => self.run(bench, answer, &program, seed),
+                    Err(report) => Ok(*report),
+                }
+            }
+            runs => Report::of_runs(self.exercise, answer, &self.catalogue, program, runs?),
+        }
     }
 }

@@ -72,6 +72,11 @@ impl Compiled {
                 TIME_LIMIT.as_secs()
             )));
         }
+        if let Some(symbol) = self.errors().find_map(undefined_symbol) {
+            return Ok(CompileError::plain(format!(
+                "Your code uses `{symbol}`, which no library defines. Check its `extern` block."
+            )));
+        }
         // With no line to point at, the fault is the machine's: a missing linker, a full disk.
         if self.errors().all(|error| error.spans.is_empty()) {
             let rendered = self.errors().filter_map(|error| error.rendered.as_deref());
@@ -128,10 +133,12 @@ impl Compiled {
                 clickable(&exercise.stub())
             )
         };
-        Ok(CompileError {
-            explanation: Some(explanation),
-            ..self.into_error(exercise, sources)?
-        })
+        let mut error = self.into_error(exercise, sources)?;
+        // With no diagnostic, the adapter compiled, and the explanation is already there.
+        if !error.diagnostics.is_empty() {
+            error.explanation = Some(explanation);
+        }
+        Ok(error)
     }
 
     pub(super) fn warnings(&self, sources: &SourceMap) -> Vec<Diagnostic> {
@@ -164,6 +171,16 @@ fn diagnostic(message: &Message, sources: &SourceMap) -> Diagnostic {
             Some((file, span.line_start))
         }),
     }
+}
+
+/// As lld and GNU ld word it.
+fn undefined_symbol(error: &Message) -> Option<&str> {
+    let mut notes = error.children.iter().map(|child| &child.message);
+    notes.find_map(|text| {
+        let starts = ["undefined symbol: ", "undefined reference to `"];
+        let (_, rest) = starts.iter().find_map(|start| text.split_once(start))?;
+        rest.split(['\n', '\'']).next()
+    })
 }
 
 fn unknown_crate(error: &Message) -> Option<&str> {

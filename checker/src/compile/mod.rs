@@ -9,12 +9,14 @@
 mod advice;
 mod cargo;
 mod diagnostics;
+mod launcher;
 mod paths;
 mod rustc;
 mod stamp;
 mod system;
 mod toolchain;
 mod toolkit;
+mod visibility;
 mod workbench;
 
 use std::fs;
@@ -25,6 +27,7 @@ use anyhow::Result;
 
 pub use cargo::tool;
 pub use diagnostics::{CompileError, Diagnostic};
+use launcher::Launcher;
 pub use paths::SourceMap;
 pub use system::System;
 pub use toolkit::Toolkit;
@@ -39,29 +42,53 @@ use rustc::Compiled;
 /// An answer joined to its checks.
 pub struct Program {
     pub executable: PathBuf,
+    /// Where it finds its shared libraries.
+    pub loader_path: Vec<PathBuf>,
+    /// It is a [`Launcher`], and does not start if the answer needs a symbol that the checks lack.
+    pub may_lack_symbols: bool,
     pub sources: SourceMap,
     /// Warnings that often explain a failure, such as a future that is never awaited.
     pub warnings: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Linking {
+    /// For the toolkit's [`Launcher`], where it has one and the bench is not confined.
+    Quick,
+    /// To a program of its own, as cargo would.
+    Full,
 }
 
 pub struct Compiler<'a> {
     pub exercise: &'a Exercise,
     pub toolkit: &'a Toolkit,
     pub bench: &'a Workbench,
+    pub linking: Linking,
 }
 
 impl Compiler<'_> {
     /// Compiles `answer`, whose crate root holds `source`.
     pub fn compile(&self, answer: &Answer, source: &str) -> Result<Result<Program, CompileError>> {
         let adapter = read_text(&self.exercise.adapter())?;
+        if !visibility::keeps_public_members(&read_text(&self.exercise.stub())?, source) {
+            return self.compile_apart(answer, &adapter);
+        }
         let sources = SourceMap::joined(answer, source);
         let joined = format!(
             "{source}\nextern crate self as {ANSWER_CRATE};\n{}",
             self.entry_point(&adapter)
         );
-        let compiled = rustc::run(self.link_command(answer, ANSWER_CRATE), &joined)?;
+        let launcher = self.launcher();
+        let compiled = match launcher {
+            Some(launcher) => {
+                let mut command = self.command(answer, ANSWER_CRATE);
+                command.args(self.toolkit.link_flags());
+                launcher.compile(command, &joined, &self.bench.library_dir())?
+            }
+            None => rustc::run(self.link_command(answer, ANSWER_CRATE), &joined)?,
+        };
         if compiled.succeeded {
-            Ok(Ok(self.program(sources, compiled)))
+            Ok(Ok(self.program(sources, compiled, launcher)))
         } else if compiled.is_plainly_the_answers_fault(&sources) {
             Ok(Err(compiled.into_error(self.exercise, &sources)?))
         } else if compiled.is_about_send_only() {
@@ -96,7 +123,7 @@ impl Compiler<'_> {
         if !adapted.succeeded {
             return Ok(Err(adapted.into_signature_error(self.exercise, &sources)?));
         }
-        Ok(Ok(self.program(sources, alone)))
+        Ok(Ok(self.program(sources, alone, None)))
     }
 
     /// `main` comes last, so that no attribute left at the end of an answer can remove it.
@@ -129,9 +156,17 @@ impl Compiler<'_> {
         command
     }
 
-    fn program(&self, sources: SourceMap, compiled: Compiled) -> Program {
+    fn launcher(&self) -> Option<&Launcher> {
+        let may_use = self.linking == Linking::Quick && !self.bench.is_confined();
+        self.toolkit.launcher.as_ref().filter(|_| may_use)
+    }
+
+    fn program(&self, sources: SourceMap, compiled: Compiled, by: Option<&Launcher>) -> Program {
+        let library_dir = by.map(|_| self.bench.library_dir());
         Program {
-            executable: self.bench.executable(),
+            executable: by.map_or_else(|| self.bench.executable(), |by| by.executable.clone()),
+            loader_path: (self.toolkit.loader_path.iter().cloned().chain(library_dir)).collect(),
+            may_lack_symbols: by.is_some(),
             warnings: compiled.warnings(&sources),
             sources,
         }

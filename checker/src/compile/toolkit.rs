@@ -11,13 +11,14 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::cargo;
+use super::launcher::Launcher;
 use super::rustc::{self, extern_flag, joined};
 use super::stamp::Stamp;
 use super::toolchain::{
     configuration_files, links_dynamically, locate_compiler, settings, user_flags,
 };
 use crate::confine::{Cell, Confinement};
-use crate::course::Course;
+use crate::course::{Course, cannot_write};
 use crate::exercise::Exercise;
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -26,6 +27,7 @@ pub struct Toolkit {
     pub rustc: PathBuf,
     /// Where a program finds its shared libraries; empty if it is linked statically.
     pub loader_path: Vec<PathBuf>,
+    pub(super) launcher: Option<Launcher>,
     /// The checks' library, and the name under which an adapter gets it. The name is random, so
     /// that an answer compiled with the adapter cannot reach the checks.
     checks: (String, PathBuf),
@@ -66,9 +68,8 @@ impl Toolkit {
 
     pub(super) fn from_recipe(course: &Course, recipe: &Recipe) -> Result<Self> {
         let dir = course.cache_dir().join(&recipe.name);
-        let cannot_write = || format!("cannot write to {}", dir.display());
-        fs::create_dir_all(&dir).with_context(cannot_write)?;
-        let lock = File::create(dir.join("toolkit.lock")).with_context(cannot_write)?;
+        fs::create_dir_all(&dir).with_context(|| cannot_write(&dir))?;
+        let lock = File::create(dir.join("toolkit.lock")).with_context(|| cannot_write(&dir))?;
         lock.lock()?;
 
         let record = dir.join(concat!("toolkit-", env!("CARGO_PKG_VERSION"), ".json"));
@@ -86,7 +87,8 @@ impl Toolkit {
                 {
                     toolkit.settings.clear();
                 }
-                fs::write(record, serde_json::to_vec(&toolkit)?).with_context(cannot_write)?;
+                fs::write(record, serde_json::to_vec(&toolkit)?)
+                    .with_context(|| cannot_write(&dir))?;
                 Ok(toolkit)
             }
         }
@@ -120,6 +122,7 @@ impl Toolkit {
         let mut toolkit = Self {
             rustc,
             loader_path: Vec::new(),
+            launcher: None,
             checks: (
                 format!("_checks_{:016x}", fastrand::u64(..)),
                 checks.clone(),
@@ -141,12 +144,19 @@ impl Toolkit {
                     && earlier.outputs.iter().all(Stamp::is_current)
             });
             match reusable {
-                Some(earlier) => toolkit.checks.0 = earlier.checks.0,
-                None => toolkit.link_shared(&shared)?,
+                Some(earlier) => {
+                    (toolkit.checks.0, toolkit.launcher) = (earlier.checks.0, earlier.launcher);
+                }
+                None => {
+                    toolkit.link_shared(&shared)?;
+                    let rustc = || toolkit.dynamic_rustc();
+                    toolkit.launcher = Launcher::build(rustc, &std_dir, &shared, dir)?;
+                }
             }
             toolkit.loader_path = vec![dir.to_owned(), std_dir];
             toolkit.checks.1 = shared.clone();
-            toolkit.outputs.push(Stamp::of(shared));
+            let launcher = (toolkit.launcher.as_ref()).map(|launcher| launcher.executable.clone());
+            (toolkit.outputs).extend([shared].into_iter().chain(launcher).map(Stamp::of));
         }
         let offered = toolkit.offered.values().cloned();
         toolkit.outputs.extend(offered.map(Stamp::of));
@@ -155,14 +165,9 @@ impl Toolkit {
 
     /// Links the checks and all they use into one shared library, so that no verdict has to.
     fn link_shared(&self, shared: &Path) -> Result<()> {
-        let mut command = Command::new(&self.rustc);
-        command.args(self.common_flags());
+        let mut command = self.dynamic_rustc();
         command.args(extern_flag("inner", &self.checks.1));
-        command.args([
-            "--crate-name=checks",
-            "--crate-type=dylib",
-            "-Cprefer-dynamic",
-        ]);
+        command.args(["--crate-name=checks", "--crate-type=dylib"]);
         // Bound at link time, its own symbols cost nothing when a program starts.
         command.arg("-Clink-arg=-Wl,-Bsymbolic");
         command.arg("-o").arg(shared).arg("-");
@@ -173,6 +178,12 @@ impl Toolkit {
             linked.rendered()
         );
         Ok(())
+    }
+
+    fn dynamic_rustc(&self) -> Command {
+        let mut command = Command::new(&self.rustc);
+        command.args(self.common_flags()).arg("-Cprefer-dynamic");
+        command
     }
 
     /// The files that went into the checks.

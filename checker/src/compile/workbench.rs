@@ -8,7 +8,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 
 use crate::confine::{Cell, SCRATCH, Stage};
-use crate::course::Course;
+use crate::course::{Course, cannot_write};
 use crate::exercise::Exercise;
 
 pub struct Workbench {
@@ -35,8 +35,7 @@ impl Workbench {
             spoiled.push(bench);
             bench = Self::first_free(course, &exercise.name, "cell")?;
         }
-        fs::create_dir_all(bench.dir.join(SCRATCH))
-            .with_context(|| format!("cannot write to {}", bench.dir.display()))?;
+        fs::create_dir_all(bench.dir.join(SCRATCH)).with_context(|| cannot_write(&bench.dir))?;
         if cfg!(unix) {
             // A confined process sees no link that leads here.
             bench.dir = bench.dir.canonicalize()?;
@@ -49,9 +48,9 @@ impl Workbench {
         let mut number = 0;
         loop {
             let dir = (course.cache_dir().join(owner)).join(format!("{kind}-{number}"));
-            let cannot_write = || format!("cannot write to {}", dir.display());
-            fs::create_dir_all(&dir).with_context(cannot_write)?;
-            let lock = File::create(dir.with_extension("lock")).with_context(cannot_write)?;
+            fs::create_dir_all(&dir).with_context(|| cannot_write(&dir))?;
+            let lock =
+                File::create(dir.with_extension("lock")).with_context(|| cannot_write(&dir))?;
             match lock.try_lock() {
                 Ok(()) => {
                     return Ok(Self {
@@ -61,7 +60,9 @@ impl Workbench {
                     });
                 }
                 Err(TryLockError::WouldBlock) => number += 1,
-                Err(TryLockError::Error(error)) => return Err(error).with_context(cannot_write),
+                Err(TryLockError::Error(error)) => {
+                    return Err(error).with_context(|| cannot_write(&dir));
+                }
             }
         }
     }
@@ -91,7 +92,7 @@ impl Workbench {
         // Printing a backtrace can take longer than all the checks.
         command.current_dir(dir).env("RUST_BACKTRACE", "0");
         command.env_remove("RUST_LIB_BACKTRACE");
-        if cfg!(target_os = "linux") && self.cell.is_none() {
+        if cfg!(target_os = "linux") && !self.is_confined() {
             // rustc allocates with jemalloc, and huge pages save a tenth of its time in page faults.
             command.env("MALLOC_CONF", "thp:always,metadata_thp:always");
         }
@@ -102,8 +103,17 @@ impl Workbench {
         self.dir.join("answer").with_extension(EXE_EXTENSION)
     }
 
+    /// Where the answer goes when it is a shared library.
+    pub(super) fn library_dir(&self) -> PathBuf {
+        self.dir.join("library")
+    }
+
+    pub(super) fn is_confined(&self) -> bool {
+        self.cell.is_some()
+    }
+
     /// Unsafe code shares its memory with the checks, so whoever grades it is told.
     pub(super) fn unsafe_code_flag(&self) -> Option<&'static str> {
-        self.cell.is_some().then_some("--force-warn=unsafe_code")
+        self.is_confined().then_some("--force-warn=unsafe_code")
     }
 }

@@ -5,6 +5,7 @@
 mod output;
 mod process;
 
+use std::fmt::{self, Display};
 use std::process::Command;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -29,6 +30,16 @@ pub struct CheckRun {
     pub outcome: Outcome,
     /// The end of what the answer printed and logged.
     pub output: String,
+}
+
+/// The program ended before it listed its checks, and printed this.
+#[derive(Debug)]
+pub struct DidNotStart(String);
+
+impl Display for DidNotStart {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "the checks did not start:\n{}", self.0)
+    }
 }
 
 /// Ends a run early, from another thread, with an error in place of its report.
@@ -84,7 +95,7 @@ fn run_lane(
         let mut process = Process::start(launch(), &job)?;
         let plan = match process.next(interrupt)? {
             (Event::Record(Record::Plan(plan)), _) => plan,
-            (_, printed) => bail!("the checks did not start:\n{}", printed.into_text()),
+            (_, printed) => bail!(DidNotStart(printed.into_text())),
         };
 
         let mut alive = true;

@@ -44,6 +44,19 @@ fn the_readme_shows_a_true_diagnosis() {
 }
 
 #[test]
+fn a_field_or_method_that_lost_its_pub_does_not_compile() {
+    let right = real_root().join("solutions/commit_despite_disconnect/solution.rs");
+    let right = fs::read_to_string(right).unwrap();
+    let dir = tempfile::tempdir().unwrap();
+    let file = dir.path().join("lib.rs");
+    for member in ["async fn book", "tracker:"] {
+        fs::write(&file, right.replace(&format!("pub {member}"), member)).unwrap();
+        let ran = Ran::of(checker_in(real_root()).args(["ex8", "--answer"]).arg(&file));
+        ran.exits(1).says("differs from the stub's").says("private");
+    }
+}
+
+#[test]
 fn no_crate_is_built_in_two_ways() {
     let course = Course::find(real_root()).unwrap();
     let checks = course.exercises.iter().map(Exercise::checks_package);

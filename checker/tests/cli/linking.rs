@@ -1,0 +1,47 @@
+//! However an answer has to be linked, its verdict is the same.
+
+use crate::fixture::Fixture;
+use crate::fixture::sources::right_after;
+
+#[test]
+#[cfg(all(target_os = "linux", target_env = "gnu", target_arch = "x86_64"))]
+fn an_ordinary_answer_is_run_by_the_launcher() {
+    let dir = tempfile::tempdir().unwrap();
+    let answer = dir.path().join("mine.rs");
+    let looks = "assert!(std::env::current_exe().unwrap().ends_with(\"launcher\"));";
+    std::fs::write(&answer, right_after(looks)).unwrap();
+    let mut command = Fixture::shared().command(&["ex1", "--answer"]);
+    crate::fixture::Ran::of(command.arg(answer).env_remove("RUSTFLAGS")).exits(0);
+}
+
+#[test]
+fn an_answer_may_need_code_that_the_checks_lack() {
+    for statement in [
+        "assert_eq!(geo_proto::Point::default().id, \"\"); \
+         let _ = format!(\"{:?}\", geo_proto::Point::default());",
+        "let nanos = delay.as_nanos(); assert!((nanos / (nanos / 7)) as f64 > 6f64.powf(1.01));",
+    ] {
+        (Fixture::shared().check(right_after(statement), &[])).exits(0);
+    }
+}
+
+#[test]
+fn an_answer_may_have_thread_and_task_locals() {
+    for statement in [
+        "thread_local!(static CALLS: std::cell::Cell<u8> = const { std::cell::Cell::new(0) }); \
+         CALLS.set(CALLS.get() + 1); assert!(CALLS.get() > 0);",
+        "tokio::task_local!(static DELAY: Duration); \
+         let delay = DELAY.scope(delay, async { DELAY.get() }).await;",
+    ] {
+        (Fixture::shared().check(right_after(statement), &[])).exits(0);
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_function_that_exists_nowhere_is_named() {
+    let calls = "unsafe extern \"C\" { safe fn exists_nowhere(); } exists_nowhere();";
+    let ran = Fixture::shared().check(right_after(calls), &[]);
+    ran.exits(1)
+        .says("`exists_nowhere`, which no library defines");
+}
