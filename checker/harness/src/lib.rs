@@ -10,7 +10,7 @@
 //! | start, await and drop the answer | [`Clock`], [`Call`], [`settle`], [`TaskCount`] |
 //! | play a long scene | [`allow_real_time`], [`clock_stops`] |
 //! | drop it at every await | [`drop_at_every_await`], [`Step`] |
-//! | wait for its threads, or keep the pool from it | [`threads`] |
+//! | wait for its threads, or keep the pool from it | [`threads`], [`OneCore`] |
 //! | trace a context to its root | [`lineage`] |
 //! | vary ids and durations | [`random`] |
 //! | read what it logged, or why it panicked | [`logs`], [`take_panic`] |
@@ -27,6 +27,7 @@ mod failure;
 pub mod lineage;
 pub mod logs;
 pub mod mistakes;
+mod one_core;
 #[path = "../../src/protocol.rs"]
 pub mod protocol;
 pub mod random;
@@ -41,6 +42,7 @@ pub use clock::{Clock, ClockHold, clock_stops, ms, settle, show_limit};
 pub use drop_sweep::{Step, drop_at_every_await};
 pub use failure::{Failure, Mistake, Verdict};
 pub use futures::future::BoxFuture;
+pub use one_core::OneCore;
 pub use protocol::show;
 pub use runner::{allow_real_time, in_fresh_process, run, take_panic};
 pub use timeline::Timeline;

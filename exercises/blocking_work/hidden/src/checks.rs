@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use harness::threads::BusyPool;
-use harness::{Verdict, drop_at_every_await, ms, settle};
+use harness::{OneCore, Verdict, drop_at_every_await, ms, settle};
 
 use crate::Answer;
 use crate::map::Panics;
@@ -46,13 +46,15 @@ pub async fn hears_a_cancellation_at_once(answer: Answer) -> Verdict {
 }
 
 pub async fn measures_nothing_when_cancelled(answer: Answer) -> Verdict {
+    // Before the pool has any thread, so that all of them are on this core.
+    let _one_core = OneCore::begin();
     // Refusing every call is not enough.
     each(answer, [Scene::with_stops(2)]).await?;
     let already = |stops| Scene::with_stops(stops).stopped(Stop::Cancel, When::BeforeTheCall);
     each(answer, [already(MANY).with_head_start()]).await?;
     // Nothing can hold up an answer that does not yield between starting a thread and telling it.
     // It can only be given chances to lose that race.
-    each(answer, [MANY; 20].map(already)).await?;
+    each(answer, [2; 80].map(already)).await?;
     each(answer, [1, 0].map(already)).await
 }
 
