@@ -1,6 +1,6 @@
 //! From an answer to its report: the one way that every command goes.
 
-use std::env;
+use std::{env, thread};
 
 use anyhow::Result;
 
@@ -24,11 +24,15 @@ pub struct Judge<'a> {
 impl<'a> Judge<'a> {
     /// Builds the exercise's checks, unless that is done.
     pub fn new(course: &'a Course, exercise: &'a Exercise) -> Result<Self> {
+        let (toolkit, catalogue) = thread::scope(|scope| {
+            let catalogue = scope.spawn(|| Catalogue::of(exercise));
+            (Toolkit::of(course, exercise), catalogue.join())
+        });
         Ok(Self {
             course,
             exercise,
-            catalogue: Catalogue::of(exercise)?,
-            toolkit: Toolkit::of(course, exercise)?,
+            catalogue: catalogue.expect("parsing does not panic")?,
+            toolkit: toolkit?,
             interrupt: Interrupt::default(),
         })
     }

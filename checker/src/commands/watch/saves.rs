@@ -10,7 +10,7 @@ use crate::course::Course;
 use crate::exercise::Exercise;
 use crate::progress::Progress;
 
-const SHORTEST_PAUSE: Duration = Duration::from_millis(10);
+const SHORTEST_PAUSE: Duration = Duration::from_millis(5);
 const LONGEST_PAUSE: Duration = Duration::from_millis(500);
 /// On a slow file system, reading takes at most one part in this many of the time.
 const REST_PER_READ: u32 = 10;
@@ -52,7 +52,7 @@ impl<'a> Saves<'a> {
     /// The exercise whose answer has changed since the last look, `watched` before any other.
     pub fn look(&mut self, watched: &Exercise) -> Option<&'a Exercise> {
         let began = Instant::now();
-        let sweep = (self.swept).is_some_and(|swept| swept.elapsed() > self.pause * 20);
+        let sweep = (self.swept).is_some_and(|swept| swept.elapsed() > self.pause * 40);
         let gone = self.gone.take();
         let (mut saved, mut saved_elsewhere) = (None, None);
         for (progress, seen) in &mut self.seen {
