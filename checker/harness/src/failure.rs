@@ -111,6 +111,11 @@ impl Failure {
         self.finding.mistake.as_deref() == Some(mistake.0)
     }
 
+    /// Whether its message has `words`, such as those with which a library panics.
+    pub fn says(&self, words: &str) -> bool {
+        self.finding.message.contains(words)
+    }
+
     pub(crate) fn into_finding(self) -> Finding {
         *self.finding
     }

@@ -39,7 +39,7 @@ mod timeline;
 pub use call::{Call, Returned, TaskCount};
 pub use check::Check;
 pub use clock::{Clock, ClockHold, clock_stops, ms, settle, show_limit};
-pub use drop_sweep::{Step, drop_at_every_await};
+pub use drop_sweep::{Step, drop_at_every_await, drop_named_at_every_await};
 pub use failure::{Failure, Mistake, Verdict};
 pub use futures::future::BoxFuture;
 pub use one_core::OneCore;

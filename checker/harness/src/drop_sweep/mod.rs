@@ -36,6 +36,19 @@ enum Moment {
 /// of the steps above its own rows. A future that has not returned by `limit` is swept up to there.
 pub async fn drop_at_every_await<World, Fut>(
     limit: Duration,
+    scene: impl AsyncFnMut() -> (World, Fut),
+    invariant: impl AsyncFnMut(World) -> Verdict,
+) -> Verdict
+where
+    Fut: Future + Send + 'static,
+{
+    drop_named_at_every_await("Your future", limit, scene, invariant).await
+}
+
+/// Like [`drop_at_every_await`], for a future that is not the answer's. `name` opens a sentence.
+pub async fn drop_named_at_every_await<World, Fut>(
+    name: &str,
+    limit: Duration,
     mut scene: impl AsyncFnMut() -> (World, Fut),
     mut invariant: impl AsyncFnMut(World) -> Verdict,
 ) -> Verdict
@@ -53,7 +66,7 @@ where
         let (_, Some(dropped)) = play(future, moment, limit).await? else {
             return Ok(false);
         };
-        (invariant(world).await).map_err(|failure| dropped.explain(failure, &undisturbed))?;
+        (invariant(world).await).map_err(|failure| dropped.explain(name, failure, &undisturbed))?;
         Ok(true)
     };
     // These come first, since a drop in the middle of a step is the easiest to picture.

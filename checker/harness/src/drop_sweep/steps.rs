@@ -113,16 +113,16 @@ impl Dropped {
     }
 
     /// Says where the drop came, and shows what has become of each step since.
-    pub fn explain(&self, failure: Failure, undisturbed: &[Taken]) -> Failure {
+    pub fn explain(&self, name: &str, failure: Failure, undisturbed: &[Taken]) -> Failure {
         let steps = so_far();
         let (before, after) = steps.split_at(self.begun);
         let before = &before[before.len().saturating_sub(SHOWN)..];
         let add = |timeline, step| self.add_row(timeline, step);
         let timeline = before.iter().fold(Timeline::new(), add);
-        let timeline = timeline.row("your future", self.at, "dropped");
+        let timeline = timeline.row(&name.to_lowercase(), self.at, "dropped");
         let timeline = after.iter().take(SHOWN).fold(timeline, add);
         let place = self.place(undisturbed);
-        (failure.when(format!("Your future was dropped {place}."))).below(timeline)
+        (failure.when(format!("{name} was dropped {place}."))).below(timeline)
     }
 
     fn add_row(&self, timeline: Timeline, step: &Taken) -> Timeline {
