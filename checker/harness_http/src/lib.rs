@@ -7,9 +7,10 @@
 mod relay;
 mod reply;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
+use std::io;
 use std::net::Ipv4Addr;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use tokio::net::TcpListener;
@@ -17,9 +18,9 @@ use tokio::sync::watch;
 use tokio_util::task::AbortOnDropHandle;
 use tower::layer::layer_fn;
 use tower::{Service, service_fn};
-use wiremock::{Mock, MockServer, matchers};
+use wiremock::{Mock, MockServer, ResponseTemplate, matchers};
 
-use harness::{Clock, ClockHold};
+use harness::{Clock, ClockHold, settle};
 
 pub use reply::{NEVER, Reply};
 
@@ -48,14 +49,19 @@ type Script = Box<dyn Fn(&Request) -> Reply + Send + Sync>;
 struct Network {
     clock: Clock,
     script: Script,
+    refuses: OnceLock<Box<dyn Fn() -> bool + Send + Sync>>,
     server: MockServer,
     /// The reply that wiremock is to give next.
-    due: Arc<Mutex<Reply>>,
+    due: Arc<Mutex<ResponseTemplate>>,
+    /// What wiremock has sent for each method and reply. Asking again would double a request's cost.
+    answered: Mutex<BTreeMap<(String, reply::Content), Vec<u8>>>,
     /// One for each connection that the client has opened and the relay has yet to accept.
     dialling: Mutex<VecDeque<ClockHold>>,
     /// Changes whenever the client has read the head of a reply.
     heads_read: watch::Sender<()>,
     dialled: Mutex<usize>,
+    /// Has a receiver for each connection on which a reply is being delayed.
+    delayed: watch::Sender<()>,
 }
 
 impl Api {
@@ -66,10 +72,10 @@ impl Api {
     ) -> Self {
         let _hold = ClockHold::begin();
         let server = MockServer::start().await;
-        let due = Arc::new(Mutex::new(Reply::status(500)));
+        let due = Arc::new(Mutex::new(ResponseTemplate::new(500)));
         let responder = {
             let due = Arc::clone(&due);
-            move |_: &wiremock::Request| due.lock().unwrap().template()
+            move |_: &wiremock::Request| due.lock().unwrap().clone()
         };
         (Mock::given(matchers::any()).respond_with(responder))
             .mount(&server)
@@ -81,11 +87,14 @@ impl Api {
         let network = Arc::new(Network {
             clock,
             script: Box::new(script),
+            refuses: OnceLock::new(),
             server,
             due,
+            answered: Mutex::default(),
             dialling: Mutex::default(),
             heads_read: watch::Sender::new(()),
             dialled: Mutex::default(),
+            delayed: watch::Sender::new(()),
         });
         Self {
             url,
@@ -98,6 +107,23 @@ impl Api {
     /// How many connections [`client`](Self::client) has tried to open: one for each request.
     pub fn connections(&self) -> usize {
         *self.network.dialled.lock().unwrap()
+    }
+
+    /// Asks `refuses` as [`client`](Self::client) opens each connection. Call it only once.
+    pub fn refusing(self, refuses: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+        assert!(self.network.refuses.set(Box::new(refuses)).is_ok());
+        self
+    }
+
+    /// Whether a connection is still open with part of its reply to come. The clock does not move.
+    pub async fn has_a_client_waiting(&self) -> bool {
+        settle().await;
+        tokio::select! {
+            biased;
+            () = self.network.delayed.closed() => {}
+            () = relay::delivered() => {}
+        }
+        !self.network.delayed.is_closed()
     }
 }
 
@@ -124,13 +150,16 @@ fn client_of(network: &Arc<Network>) -> reqwest::Client {
         .expect("a client without TLS")
 }
 
-async fn connect<S: Service<T>, T>(
+async fn connect<S: Service<T, Error: From<io::Error>>, T>(
     network: Option<Arc<Network>>,
     connector: S,
     target: T,
 ) -> Result<S::Response, S::Error> {
     if let Some(network) = &network {
         *network.dialled.lock().unwrap() += 1;
+        if network.refuses.get().is_some_and(|refuses| refuses()) {
+            return Err(io::Error::from(io::ErrorKind::ConnectionRefused).into());
+        }
         network
             .dialling
             .lock()

@@ -50,7 +50,7 @@ async fn exchange(
         is_foreign,
     });
 
-    hold = delay(reply.head_delay, hold, &mut client).await?;
+    hold = delay(reply.head_delay, hold, &mut client, network).await?;
     if reply.cut != Some(Cut::BeforeHead) {
         let bytes = ask_wiremock(&head, &reply, network)?;
         let (first, second) = bytes.split_at(bytes.len() - reply.body.len().div_ceil(2));
@@ -62,7 +62,7 @@ async fn exchange(
                 () = delivered(), if is_foreign => {}
                 () = hung_up(&mut client) => return Ok(()),
             }
-            hold = delay(reply.body_delay, hold, &mut client).await?;
+            hold = delay(reply.body_delay, hold, &mut client, network).await?;
         }
         if reply.cut.is_none() {
             client.write_all(second).await?;
@@ -90,19 +90,32 @@ async fn read_head(client: &mut Client) -> io::Result<String> {
 
 /// Blocks, so that one request at a time is with wiremock and gets the reply that is due.
 fn ask_wiremock(head: &str, reply: &Reply, network: &Network) -> io::Result<Vec<u8>> {
-    *network.due.lock().unwrap() = reply.clone();
+    let method = head.split(' ').next().unwrap_or_default();
+    let question = (method.to_owned(), reply.content());
+    let mut answered = network.answered.lock().unwrap();
+    if let Some(bytes) = answered.get(&question) {
+        return Ok(bytes.clone());
+    }
+    *network.due.lock().unwrap() = reply.template();
     let mut server = std::net::TcpStream::connect(network.server.address())?;
     server.write_all(head.as_bytes())?;
     let mut bytes = Vec::new();
     server.read_to_end(&mut bytes)?;
+    answered.insert(question, bytes.clone());
     Ok(bytes)
 }
 
 /// Lets `length` of virtual time pass, and holds the clock again.
-async fn delay(length: Duration, hold: ClockHold, client: &mut Client) -> io::Result<ClockHold> {
+async fn delay(
+    length: Duration,
+    hold: ClockHold,
+    client: &mut Client,
+    network: &Network,
+) -> io::Result<ClockHold> {
     if length.is_zero() {
         return Ok(hold);
     }
+    let _delayed = network.delayed.subscribe();
     let over = tokio::time::sleep(length);
     drop(hold);
     tokio::select! {
@@ -115,8 +128,8 @@ async fn hung_up(client: &mut Client) {
     let _ = tokio::io::copy_buf(client, &mut tokio::io::sink()).await;
 }
 
-/// For a client that keeps a reply without reading it: returns once it has had every chance.
-async fn delivered() {
+/// Returns once what is on its way, bytes or a hang-up, has had every chance to arrive.
+pub async fn delivered() {
     // Dropping the sender ends the blocking task, which would hold the clock.
     let (_waiting, given_up) = std::sync::mpsc::channel::<()>();
     let _ = tokio::task::spawn_blocking(move || given_up.recv_timeout(DELIVERY)).await;

@@ -1,5 +1,7 @@
 //! What the API answers, and how the network carries it.
 
+use std::any::Any;
+use std::sync::Arc;
 use std::time::Duration;
 
 use wiremock::ResponseTemplate;
@@ -10,6 +12,8 @@ pub const NEVER: Duration = Duration::MAX;
 /// The most that fits in every platform's socket buffers, so that writing never waits for a reader.
 const LARGEST_BODY: usize = 48 * 1024;
 
+pub(crate) type Content = (u16, Vec<(&'static str, String)>, Vec<u8>);
+
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Reply {
@@ -19,6 +23,7 @@ pub struct Reply {
     pub(crate) head_delay: Duration,
     pub(crate) body_delay: Duration,
     pub(crate) cut: Option<Cut>,
+    kept: Option<Arc<dyn Any + Send + Sync>>,
 }
 
 /// Where the connection breaks.
@@ -37,6 +42,7 @@ impl Reply {
             head_delay: Duration::ZERO,
             body_delay: Duration::ZERO,
             cut: None,
+            kept: None,
         }
     }
 
@@ -74,6 +80,17 @@ impl Reply {
     pub fn cut_in_body(mut self) -> Self {
         self.cut = Some(Cut::InBody);
         self
+    }
+
+    /// Drops `guard` once the reply is over, or the client has hung up.
+    pub fn keeping(mut self, guard: impl Any + Send + Sync) -> Self {
+        self.kept = Some(Arc::new(guard));
+        self
+    }
+
+    /// All of it that wiremock sees.
+    pub(crate) fn content(&self) -> Content {
+        (self.status, self.headers.clone(), self.body.clone())
     }
 
     pub(crate) fn template(&self) -> ResponseTemplate {
