@@ -9,7 +9,9 @@ use support::FetchError;
 
 use crate::Answer;
 use crate::mistakes::{SENT_AFTER_END, WRONG_ERROR};
-use crate::script::{BROKEN, BUSY, OK, Part, Reply, SILENCE, Script, stalled, status};
+use crate::script::{
+    BROKEN, BUSY, CUT, OK, REFUSED, Reply, SILENCE, Script, THROTTLED, stalled, status,
+};
 use crate::stage::{Scene, Stage};
 
 /// Enough for a `select!` of four branches to poll each one first.
@@ -27,52 +29,58 @@ async fn expect(answer: Answer, scripts: impl IntoIterator<Item = Script>) -> Ve
 
 pub async fn success(answer: Answer) -> Verdict {
     let slow = OK.head_after(ms(400)).body_after(ms(400));
-    expect(
-        answer,
-        [OK, status(203), slow].map(|reply| Script::of([reply])),
-    )
-    .await
+    let scripts = [OK, status(203), slow].map(|reply| Script::of([reply]));
+    let mut empty = Script::of([status(204)]);
+    empty.body.clear();
+    expect(answer, scripts.into_iter().chain([empty])).await
 }
 
 pub async fn transient_failures(answer: Answer) -> Verdict {
-    let rare = status([501, 505, 507, 599][random::number(0..4) as usize]);
-    let cut = OK.body_after(ms(30)).breaking_in(Part::Body);
+    let statuses = [500, 429, 501, 502, 504, 505, 599, 200].map(status);
     let scripts = [
-        Script::of([status(500), status(429), rare, OK]),
-        Script::of([BROKEN, cut, OK]),
+        Script::of(statuses).with(|policy| policy.budget *= 3),
+        Script::of([BROKEN, CUT, REFUSED, BUSY, status(201)]),
     ];
     expect(answer, scripts).await
 }
 
 pub async fn permanent_failures(answer: Answer) -> Verdict {
-    let rare = status([400, 401, 403, 410, 422][random::number(0..5) as usize]);
+    let first = [404, 408, 304, 400, 409, 425].map(|code| Script::of([status(code)]));
+    let others = [
+        Script::of([REFUSED, status(401)]),
+        Script::of([BUSY, status(301)]),
+        // No wait would fit after it, and still it is the status that ends the call.
+        Script::of([status(403)]).with(|policy| policy.budget = policy.first_backoff / 2),
+    ];
+    expect(answer, first.into_iter().chain(others)).await
+}
+
+pub async fn stalled_errors(answer: Answer) -> Verdict {
+    let stalling = |code| status(code).body_after(NEVER);
     let scripts = [
-        Script::of([status(404)]),
-        Script::of([status(408)]),
-        Script::of([status(304)]),
-        Script::of([BROKEN, rare]),
+        Script::of([503, 429, 500, 404].map(stalling)),
+        Script::of([stalling(302)]),
+        Script::of([stalling(408)]),
     ];
     expect(answer, scripts).await
 }
 
-pub async fn stalled_errors(answer: Answer) -> Verdict {
-    let replies = [BUSY, status(404)].map(|reply| reply.body_after(NEVER));
-    expect(answer, [Script::of(replies)]).await
-}
-
 pub async fn backoff(answer: Answer) -> Verdict {
     let slow = BUSY.head_after(random::millis(21..39));
-    let capped = Script::of([slow, BROKEN, BROKEN, BROKEN, BROKEN, OK])
+    let capped = Script::of([slow, BROKEN, REFUSED, REFUSED, REFUSED, OK])
         .with(|policy| policy.max_backoff = policy.first_backoff * 5);
     let capped_at_once =
-        Script::of([BROKEN, OK]).with(|policy| policy.max_backoff = policy.first_backoff - ms(20));
+        Script::of([REFUSED, OK]).with(|policy| policy.max_backoff = policy.first_backoff - ms(20));
     expect(answer, [capped, capped_at_once]).await
 }
 
-/// More attempts than a `u32` has bits to double with.
+/// More attempts than a `u32` has bits to double with, and then each failure at the longest wait.
 pub async fn long_outage(answer: Answer) -> Verdict {
-    let replies = [[BROKEN; 33].as_slice(), &[OK]].concat();
-    let script = Script::of(replies).with(|policy| policy.max_backoff = ms(80));
+    // Four of a kind outlast a limit of three retries on that kind alone.
+    let others = [SILENCE, SILENCE, SILENCE, stalled(), BROKEN, CUT, BUSY, OK];
+    let replies = [[REFUSED; 33].as_slice(), &[THROTTLED; 4], &others].concat();
+    let script = Script::of(replies)
+        .with(|policy| (policy.max_backoff, policy.budget) = (ms(80), policy.budget * 3));
     expect(answer, [script]).await
 }
 
@@ -110,7 +118,15 @@ pub async fn wait_does_not_fit(answer: Answer) -> Verdict {
     };
     let timed_out = Script::of([SILENCE])
         .with(|policy| policy.budget = policy.attempt_limit + policy.first_backoff / 2);
-    expect(answer, [outage(BUSY), outage(BROKEN), timed_out]).await
+    let by_a_hair = |failure, budget: fn(Duration) -> Duration| {
+        let script = Script::of([failure, REFUSED]);
+        let retry_at = script.first_retry_at();
+        script.with(|policy| policy.budget = budget(retry_at))
+    };
+    let too_long = [THROTTLED, CUT, stalled()].map(|failure| by_a_hair(failure, |at| at - ms(2)));
+    let fits = [REFUSED, BUSY, SILENCE].map(|failure| by_a_hair(failure, |at| at + ms(2)));
+    let scripts = [outage(BUSY), outage(REFUSED), timed_out];
+    expect(answer, scripts.into_iter().chain(too_long).chain(fits)).await
 }
 
 /// Cancels off any round number, so that an answer that polls is late.
@@ -121,7 +137,10 @@ fn cancelled(replies: impl Into<Vec<Reply>>, after: Duration) -> Script {
 }
 
 async fn cancelled_in(answer: Answer, hang: Reply) -> Verdict {
-    let scripts = [cancelled([hang], ms(0)), cancelled([BROKEN, hang], ms(400))];
+    let scripts = [
+        cancelled([hang], ms(0)),
+        cancelled([REFUSED, hang], ms(400)),
+    ];
     // No wait would fit after this attempt, and still it is the token that ends it.
     let last = cancelled([hang], ms(0)).with(|policy| policy.budget = ms(300));
     expect(answer, scripts.into_iter().chain([last])).await
@@ -138,8 +157,11 @@ pub async fn cancelled_in_body(answer: Answer) -> Verdict {
 pub async fn cancelled_in_wait(answer: Answer) -> Verdict {
     let scripts = [
         cancelled([BUSY], ms(0)),
-        cancelled([BROKEN, BROKEN], ms(400)),
+        cancelled([THROTTLED], ms(0)),
+        cancelled([CUT], ms(0)),
+        cancelled([REFUSED, REFUSED], ms(400)),
         cancelled([SILENCE], ms(900)),
+        cancelled([stalled()], ms(900)),
     ];
     expect(answer, scripts).await
 }
@@ -184,19 +206,24 @@ async fn ensure_nothing_starts(stage: &Stage, scene: &Scene, expected: FetchErro
 }
 
 pub async fn extremes(answer: Answer) -> Verdict {
-    let retry = || Script::of([BROKEN.head_after(ms(7)), OK]);
+    let retry = || Script::of([REFUSED, OK]);
+    // Time has passed by the first wait, so adding it to the time spent overflows.
+    let slow_retry = || Script::of([BROKEN.head_after(ms(7)), OK]);
     let scripts = [
-        retry().with(|policy| {
+        slow_retry().with(|policy| {
             policy.budget = Duration::MAX;
             policy.attempt_limit = Duration::MAX;
             policy.max_backoff = Duration::MAX;
         }),
         retry().with(|policy| policy.first_backoff = Duration::ZERO),
         retry().with(|policy| (policy.first_backoff, policy.max_backoff) = (Duration::MAX, ms(90))),
-        retry().with(|policy| {
+        slow_retry().with(|policy| {
             (policy.first_backoff, policy.max_backoff) = (Duration::MAX, Duration::MAX);
         }),
-        Script::of([BROKEN]).with(|policy| policy.attempt_limit = Duration::MAX),
+        Script::of([REFUSED]).with(|policy| policy.attempt_limit = Duration::MAX),
+        Script::of([REFUSED, REFUSED]).with(|policy| {
+            (policy.max_backoff, policy.budget) = (Duration::ZERO, ms(300));
+        }),
     ];
     let stage = Stage::new(answer).await;
     for script in scripts {
@@ -219,7 +246,7 @@ async fn long_scenes(stage: &Stage, long: Duration) -> Verdict {
     let slow_attempt = Script::of([OK.head_after(long)])
         .with(|policy| (policy.budget, policy.attempt_limit) = (long * 3, long * 2));
     stage.expect(slow_attempt).await?;
-    let long_waits = Script::of([BROKEN, BROKEN, OK]).with(|policy| {
+    let long_waits = Script::of([REFUSED; 3]).with(|policy| {
         (policy.budget, policy.first_backoff, policy.max_backoff) = (long * 4, long, long * 3);
     });
     stage.expect(long_waits).await
@@ -227,7 +254,7 @@ async fn long_scenes(stage: &Stage, long: Duration) -> Verdict {
 
 pub async fn when_dropped(answer: Answer) -> Verdict {
     let stage = Stage::new(answer).await;
-    let script = Script::of([BROKEN, stalled()]).with(|policy| policy.budget = ms(400));
+    let script = Script::of([REFUSED, stalled()]).with(|policy| policy.budget = ms(400));
     // An answer that does nothing leaves nothing running either.
     stage.expect(script.clone()).await?;
     let nothing_left = async |scene: Arc<Scene>| {

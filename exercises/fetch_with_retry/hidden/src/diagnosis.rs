@@ -69,7 +69,9 @@ impl Parting<'_> {
         if self.at() < self.attempt.to {
             return Some(WRONG_LIMIT);
         }
-        if reply.is_stalled_error() && self.at() > self.attempt.to + self.attempt.wait {
+        // A retry that comes on time has waited for no body, even where none was due.
+        let on_time = self.at() <= self.attempt.next.at() || self.ended_attempt_at(self.attempt.to);
+        if reply.is_stalled_error() && !on_time {
             return Some(ERROR_BODY_AWAITED);
         }
         match ending {
@@ -172,7 +174,7 @@ impl Parting<'_> {
             Returns(_, Err(OutOfTime)) if self.retried() && self.at() < budget => WRONG_BACKOFF,
             Returns(_, Err(OutOfTime)) if self.retries_past_the_budget() => BUDGET_RESTARTS,
             Returns(_, Err(OutOfTime)) => SLEEPS_PAST_DEADLINE,
-            next if self.at() > next.at() && self.hung_up_unheard => WRONG_LIMIT,
+            next if self.at() >= next.at() && self.hung_up_unheard => WRONG_LIMIT,
             next if self.retried() || self.at() > next.at() => WRONG_BACKOFF,
             _ if self.gave_up_on_an_uncapped_wait() => WRONG_BACKOFF,
             _ if self.knows_it_as_transient() => GIVES_UP_EARLY,

@@ -37,6 +37,18 @@ async fn a_body_that_breaks_off_is_an_error() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_refusal_is_a_connect_error_and_a_broken_connection_is_not() {
+    let broken = || api(Reply::status(200).cut_before_head());
+    for (api, is_connect) in [
+        (broken().await.refusing(|| true), true),
+        (broken().await, false),
+    ] {
+        let error = api.client.get(&api.url).send().await.unwrap_err();
+        assert_eq!(error.is_connect(), is_connect);
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn any_status_is_ok_to_send_and_3xx_is_ok_to_error_for_status() {
     for (status, passes) in [(304, true), (404, false), (503, false)] {
         let api = api(Reply::status(status)).await;

@@ -15,6 +15,7 @@ pub const WRONG_LIMIT: Mistake = Mistake("wrong-limit");
 pub const TRANSIENT_NOT_RETRIED: Mistake = Mistake("transient-not-retried");
 pub const PERMANENT_ERROR_RETRIED: Mistake = Mistake("permanent-error-retried");
 pub const ERROR_BODY_AWAITED: Mistake = Mistake("error-body-awaited");
+pub const CONNECTION_LEFT_OPEN: Mistake = Mistake("connection-left-open");
 pub const WRONG_BODY: Mistake = Mistake("wrong-body");
 pub const ATTEMPT_IGNORES_CANCEL: Mistake = Mistake("attempt-ignores-cancel");
 pub const BODY_IGNORES_CANCEL: Mistake = Mistake("body-ignores-cancel");

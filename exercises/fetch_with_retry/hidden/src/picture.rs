@@ -5,7 +5,8 @@ use support::FetchError;
 
 use crate::Fetched;
 use crate::diagnosis::Parting;
-use crate::plan::{Ending, Event};
+use crate::mistakes::CONNECTION_LEFT_OPEN;
+use crate::plan::{Attempt, Ending, Event};
 
 /// The attempts before the last that the timeline shows.
 const EARLIER_ATTEMPTS: usize = 2;
@@ -29,6 +30,20 @@ pub fn of(parting: &Parting) -> Failure {
         deed(did)
     );
     Failure::unexplained(message).with_timeline(timeline(parting))
+}
+
+pub fn of_open_connection(number: usize, attempt: &Attempt) -> Failure {
+    let message = format!(
+        "Attempt {number} got {}, and reached its limit at {}. Your call stopped waiting for it, \
+         but its connection stayed open.",
+        attempt.reply.describe(),
+        show(attempt.to)
+    );
+    let label = format!("attempt {number}");
+    let timeline = Timeline::new()
+        .span(&label, attempt.from, attempt.to, "reaches its limit")
+        .span("connection", attempt.from, None, "still open");
+    Failure::new(CONNECTION_LEFT_OPEN, message).with_timeline(timeline)
 }
 
 /// Completes "Your call …".

@@ -22,6 +22,7 @@ pub struct Reply {
     pub head_takes: Duration,
     pub body_takes: Duration,
     pub breaks: Option<Part>,
+    pub is_refused: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,9 +33,16 @@ pub enum Part {
 
 pub const OK: Reply = status(200);
 pub const BUSY: Reply = status(503);
+pub const THROTTLED: Reply = status(429).head_after(ms(20));
+pub const CUT: Reply = OK.body_after(ms(30)).breaking_in(Part::Body);
 pub const SILENCE: Reply = OK.head_after(NEVER);
-/// Also the cheapest failure to play, since it never reaches wiremock.
+/// Cheap to play, since it never reaches wiremock.
 pub const BROKEN: Reply = OK.breaking_in(Part::Head);
+/// The cheapest failure to play, since it needs no socket.
+pub const REFUSED: Reply = Reply {
+    is_refused: true,
+    ..BROKEN
+};
 
 pub const fn status(status: u16) -> Reply {
     Reply {
@@ -42,6 +50,7 @@ pub const fn status(status: u16) -> Reply {
         head_takes: Duration::ZERO,
         body_takes: Duration::ZERO,
         breaks: None,
+        is_refused: false,
     }
 }
 
@@ -70,6 +79,18 @@ impl Script {
     pub fn with(mut self, change: impl FnOnce(&mut RetryPolicy)) -> Self {
         change(&mut self.policy);
         self
+    }
+
+    pub fn without_error_bodies(mut self) -> Self {
+        for reply in self.replies.iter_mut().filter(|reply| !reply.is_2xx()) {
+            reply.body_takes = Duration::ZERO;
+        }
+        self
+    }
+
+    /// When the wait after the first attempt ends.
+    pub fn first_retry_at(&self) -> Duration {
+        self.reply_to(0).takes().min(self.policy.attempt_limit) + self.policy.first_backoff
     }
 
     /// A sentence on what is large enough here to overflow, if anything is.
@@ -151,6 +172,10 @@ impl Reply {
             .body(if has_body { body } else { &[] })
             .head_after(self.head_takes)
             .body_after(self.body_takes);
+        let reply = match self.status {
+            429 | 503 => reply.header("retry-after", "1"),
+            _ => reply,
+        };
         match self.breaks {
             None => reply,
             Some(Part::Head) => reply.cut_before_head(),
@@ -162,6 +187,7 @@ impl Reply {
     pub fn describe(self) -> String {
         let status = self.status;
         match (self.breaks, self.head_takes, self.body_takes) {
+            _ if self.is_refused => "a refused connection".to_owned(),
             (Some(Part::Head), ..) => "a connection that broke".to_owned(),
             (Some(Part::Body), ..) => format!("a {status} whose body broke off"),
             (None, NEVER, _) => "no reply".to_owned(),

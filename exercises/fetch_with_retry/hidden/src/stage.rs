@@ -7,13 +7,14 @@ use std::time::Duration;
 use harness::mistakes::NEVER_RETURNS;
 use harness::{BoxFuture, Call, Clock, Failure, Step, TaskCount, Verdict, ensure, ms, take_panic};
 use harness_http::{Api, Request};
+use support::RetryPolicy;
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
-use crate::mistakes::{CALLERS_TOKEN_CANCELLED, OWN_CLIENT, TIME_OVERFLOW};
-use crate::plan::Event;
-use crate::script::{BROKEN, OK, Script};
-use crate::{Answer, Fetched, diagnosis};
+use crate::mistakes::*;
+use crate::plan::{Attempt, Ending, Event};
+use crate::script::{BROKEN, OK, Reply, Script};
+use crate::{Answer, Fetched, diagnosis, picture};
 
 /// How long a late call is waited for: past the usual budget, which may be all that stops it.
 const OVERTIME: Duration = ms(5000);
@@ -38,14 +39,16 @@ pub struct Scene {
 impl Stage {
     pub async fn new(answer: Answer) -> Self {
         let current = Arc::new(Mutex::new(None::<Arc<Scene>>));
-        let serving = Arc::clone(&current);
-        let api = Api::start(Clock::start(), move |request| {
-            let scene = serving.lock().unwrap().clone();
-            scene.expect("only a scene sends requests").serve(request)
-        });
+        let playing = Arc::clone(&current);
+        let scene = move || {
+            let scene = playing.lock().unwrap().clone();
+            scene.expect("only a scene sends requests")
+        };
+        let serving = scene.clone();
+        let api = Api::start(Clock::start(), move |request| serving().serve(request));
         Self {
             answer,
-            api: api.await,
+            api: api.await.refusing(move || scene().refuses()),
             current,
         }
     }
@@ -53,7 +56,7 @@ impl Stage {
     /// Plays `script`, and fails unless the answer keeps to the plan and leaves nothing behind.
     pub async fn expect(&self, script: Script) -> Verdict {
         let extreme = script.extreme();
-        let Err(failure) = self.play(script).await else {
+        let Err(failure) = self.play(script.clone()).await else {
             return Ok(());
         };
         if let Some(extreme) = extreme
@@ -62,6 +65,16 @@ impl Stage {
             // The size is to blame only if an everyday retry does not panic.
             let _ = self.play(Script::of([BROKEN, OK])).await;
             return Err(take_panic().unwrap_or(panic.because(TIME_OVERFLOW).when(extreme)));
+        }
+        // A body is to blame for a delay only if there is none without it.
+        if failure.is(ERROR_BODY_AWAITED) {
+            self.play(script.clone().without_error_bodies()).await?;
+        }
+        // An answer that retries when it has more time does know the failure to be transient.
+        let more_time =
+            |policy: &mut RetryPolicy| policy.budget = policy.budget.saturating_add(OVERTIME);
+        if failure.is(TRANSIENT_NOT_RETRIED) && self.play(script.with(more_time)).await.is_ok() {
+            return Err(failure.because(GIVES_UP_EARLY));
         }
         // An answer that hangs even on a prompt reply has more wrong with it than a missing limit.
         if !failure.is(OWN_CLIENT)
@@ -79,6 +92,7 @@ impl Stage {
         let connections = self.api.connections();
         let (scene, fetch) = self.set(script).await;
         let mut call = Call::start(scene.clock, fetch).await;
+        let closed = self.watch_timeouts(&scene, &plan, &call).await;
         let mut returned = call.returned_by(end).await?;
         let mut cancelled = false;
         if returned.is_none() {
@@ -114,7 +128,28 @@ impl Stage {
         }
         events.extend(returned.map(|end| Event::Returns(end.at, end.value)));
         diagnosis::ensure_as_planned(&scene.script, &plan, &events, hung_up_unheard)?;
-        scene.ensure_no_task_left("your call returned").await
+        scene.ensure_no_task_left("your call returned").await?;
+        closed
+    }
+
+    /// Fails if an attempt that reaches its limit keeps its connection into the wait. That means
+    /// something only of an answer that keeps to the plan.
+    async fn watch_timeouts(
+        &self,
+        scene: &Scene,
+        plan: &[Attempt],
+        call: &Call<Fetched>,
+    ) -> Verdict {
+        for (number, attempt) in (1..).zip(plan) {
+            let waits = attempt.to < attempt.next.at();
+            if matches!(attempt.ending, Ending::TimesOut(_)) && waits && !call.has_ended() {
+                scene.clock.play_until(attempt.to).await;
+                if self.api.has_a_client_waiting().await {
+                    return Err(picture::of_open_connection(number, attempt));
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Builds a scene and the answer's future, not yet polled.
@@ -166,13 +201,30 @@ impl Scene {
             let stray = format!("{} {}", request.method, request.path);
             self.stray_request.lock().unwrap().get_or_insert(stray);
         }
-        let mut events = self.events.lock().unwrap();
-        let reply = self.script.reply_to(events.len());
-        events.push(Event::Attempts(self.clock.now()));
-        let step = Step::begin(format!("attempt {}", events.len()));
+        let reply = self.reply_due();
+        let (step, on_the_wire) = (self.note_attempt(), reply.on_the_wire(&self.script.body));
         if reply.takes().is_zero() {
             step.end();
+            return on_the_wire;
         }
-        reply.on_the_wire(&self.script.body)
+        on_the_wire.keeping(step)
+    }
+
+    fn refuses(&self) -> bool {
+        let refuses = self.reply_due().is_refused;
+        if refuses {
+            self.note_attempt().end();
+        }
+        refuses
+    }
+
+    fn reply_due(&self) -> Reply {
+        self.script.reply_to(self.events.lock().unwrap().len())
+    }
+
+    fn note_attempt(&self) -> Step {
+        let mut events = self.events.lock().unwrap();
+        events.push(Event::Attempts(self.clock.now()));
+        Step::begin(format!("attempt {}", events.len()))
     }
 }
