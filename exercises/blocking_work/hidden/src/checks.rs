@@ -31,7 +31,7 @@ pub async fn reports_a_panic(answer: Answer) -> Verdict {
     let panicking = |panics| Scene::with_stops(FEW).panicking(panics);
     each(answer, [4, 0, 5, 8].map(Panics::At).map(panicking)).await?;
     each(answer, [Scene::with_stops(1).panicking(Panics::Always)]).await?;
-    staggered(answer, [Panics::InTheLead, Panics::Always].map(panicking)).await
+    staggered_panics(answer, Scene::with_stops(FEW)).await
 }
 
 pub async fn stops_when_cancelled(answer: Answer) -> Verdict {
@@ -81,6 +81,7 @@ pub async fn stopped_in_the_queue(answer: Answer) -> Verdict {
 /// Adds the moment that no gate can give: the thread has ended, and the future does not know.
 pub async fn unloads_wherever_dropped(answer: Answer) -> Verdict {
     drop_everywhere(answer, Scene::with_stops(2)).await?;
+    staggered_panics(answer, Scene::with_stops(FEW)).await?;
     drop_everywhere(answer, Scene::with_stops(2).panicking(Panics::At(0))).await
 }
 
@@ -118,24 +119,33 @@ fn midway(stop: Stop, rest: Duration) -> [Scene; 3] {
 
 async fn at_awkward_moments(answer: Answer, stop: Stop) -> Verdict {
     let during = |index| Scene::with_stops(FEW).stopped(stop, When::During(index, LONG));
-    staggered(answer, [0, 0].map(during)).await?;
+    if staggered(answer, [0, 0].map(during)).await? {
+        staggered_panics(answer, during(0)).await?;
+    }
     // Where no later row is left to notice: the last two of 6 distances, for an answer that skips
     // the way from a stop to itself, and the last row of all 9.
     each(answer, (4..9).map(during)).await?;
     each(answer, [during(1).panicking(Panics::At(1))]).await
 }
 
-/// The lead ends first, and then last, which differs only for an answer with several threads.
-async fn staggered(answer: Answer, [first, last]: [Scene; 2]) -> Verdict {
-    if first
+/// In any other scene with a panic, an answer that does not wait for its other threads is caught
+/// only by luck. So each check that has such a scene plays these too, and its verdict is steady.
+async fn staggered_panics(answer: Answer, scene: Scene) -> Verdict {
+    let scenes = [Panics::InTheLead, Panics::Always].map(|panics| scene.clone().panicking(panics));
+    staggered(answer, scenes).await.map(drop)
+}
+
+/// The lead ends first, and then last if the answer has several threads. Returns whether it has.
+async fn staggered(answer: Answer, [first, last]: [Scene; 2]) -> Verdict<bool> {
+    let overlapped = first
         .lead_ends(LeadEnds::First)
         .check(answer)
         .await?
-        .overlapped
-    {
+        .overlapped;
+    if overlapped {
         last.lead_ends(LeadEnds::Last).check(answer).await?;
     }
-    Ok(())
+    Ok(overlapped)
 }
 
 async fn each(answer: Answer, scenes: impl IntoIterator<Item = Scene>) -> Verdict {

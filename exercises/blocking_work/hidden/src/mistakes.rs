@@ -12,6 +12,7 @@ pub const CLEANUP_SKIPPED: Mistake = Mistake("cleanup-skipped");
 pub const COMPUTES_ON_RUNTIME: Mistake = Mistake("computes-on-runtime");
 pub const DROP_NOT_TOLD: Mistake = Mistake("drop-not-told");
 pub const RETURNS_BEFORE_THREAD: Mistake = Mistake("returns-before-thread");
+pub const STARTS_WHEN_CANCELLED: Mistake = Mistake("starts-when-cancelled");
 pub const THREAD_ABANDONED: Mistake = Mistake("thread-abandoned");
 pub const WRONG_MATRIX: Mistake = Mistake("wrong-matrix");
 pub const WRONG_OUTCOME: Mistake = Mistake("wrong-outcome");

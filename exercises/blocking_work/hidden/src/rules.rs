@@ -63,16 +63,15 @@ impl Seen {
         let Some(call) = unexcused else {
             return Ok(());
         };
+        // Whether the thread looks at all is for the scenes with a later cancellation to show.
+        if let Some((_, When::BeforeTheCall)) = self.scene.stop {
+            let failure = Failure::new(STARTS_WHEN_CANCELLED, "A distance began all the same.");
+            return Err(failure.at(call.line, "it began here"));
+        }
         let count = late.len();
         if log.distances.len() < stops * (stops - 1) {
-            let message = match self.scene.stop {
-                Some((_, When::BeforeTheCall)) => {
-                    "A distance began all the same: its thread found out only later.".to_owned()
-                }
-                _ => {
-                    format!("Your code stopped, but too late. Distances begun after that: {count}.")
-                }
-            };
+            let message =
+                format!("Your code stopped, but too late. Distances begun after that: {count}.");
             return Err(Failure::new(CHECKS_TOO_RARELY, message)
                 .at(call.line, "nothing looks at the token right before this"));
         }

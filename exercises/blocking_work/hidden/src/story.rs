@@ -37,10 +37,14 @@ impl Seen {
                         show(STOP_AT + rest)
                     ),
                 };
+                let failure = failure.when(format!("{what} during {held}{slow}."));
+                // The checker leads with a scene that has a timeline, and a plain panic is clearer.
+                if self.log().panicked {
+                    return failure;
+                }
                 let timeline = Timeline::new().row("caller", STOP_AT, note);
                 let timeline = timeline.row(&held, STOP_AT + rest, "cannot be interrupted");
-                (failure.when(format!("{what} during {held}{slow}.")))
-                    .with_timeline(self.aftermath(timeline, STOP_AT + rest))
+                failure.with_timeline(self.aftermath(timeline, STOP_AT + rest))
             }
             Some((_, When::Queued)) => {
                 failure.when(format!("{what} while no thread of the pool was free."))
