@@ -3,12 +3,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use harness::{Verdict, drop_at_every_await, ms, random, take_panic};
+use harness::{Verdict, drop_named_at_every_await, ms, random, take_panic};
 use support::MAX_GRPC_TIMEOUT;
 use tonic::{Code, Status};
 
 use crate::Answer;
-use crate::diagnosis::{ensure_nothing_left, ensure_slot_held, ensure_time_left_sent};
+use crate::diagnosis::{ensure_nothing_left, ensure_slot_held, ensure_time_left_sent, of_panic};
 use crate::script::{Header, NEVER, Script};
 use crate::service::Hop;
 use crate::stage::{Scene, Stage};
@@ -145,7 +145,7 @@ pub async fn extremes(answer: Answer) -> Verdict {
     let stage = Stage::direct(answer).await;
     let extreme = async |script, durations: &str| {
         let verdict = stage.expect(script).await;
-        take_panic().map_or(verdict, |panic| Err(panic.when(durations)))
+        take_panic().map_or(verdict, |panic| Err(of_panic(panic).when(durations)))
     };
     for (header, max_budget, durations) in [
         (
@@ -201,7 +201,13 @@ pub async fn when_dropped(answer: Answer) -> Verdict {
     let script = Script::route(1).queued();
     // An answer that does nothing leaves nothing behind either.
     stage.expect(script.clone()).await?;
-    let nothing_left = async |scene: Arc<Scene>| ensure_nothing_left(&scene, "the drop").await;
+    let nothing_left = async |scene: Arc<Scene>| {
+        let dropped = match scene.seen().has_the_stream {
+            true => "your stream was dropped with it",
+            false => "your handler's future was dropped with it",
+        };
+        ensure_nothing_left(&scene, dropped).await
+    };
     let scene = async || stage.set(script.clone()).await;
-    drop_at_every_await(script.budget(), scene, nothing_left).await
+    drop_named_at_every_await("The client's call", script.budget(), scene, nothing_left).await
 }

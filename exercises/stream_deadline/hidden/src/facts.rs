@@ -41,6 +41,12 @@ async fn open_stream() -> (Sender, Streaming<Point>) {
     )
 }
 
+#[test]
+#[should_panic = "duration is unrealistically large"]
+fn set_timeout_panics_with_the_words_that_the_diagnosis_looks_for() {
+    request_allowing(support::MAX_GRPC_TIMEOUT * 2);
+}
+
 #[tokio::test(start_paused = true)]
 async fn grpc_timeout_does_not_limit_an_open_stream() {
     let (_sender, mut points) = open_stream().await;

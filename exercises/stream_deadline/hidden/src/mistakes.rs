@@ -19,6 +19,7 @@ pub const COMPLETE_LOOKS_CUT: Mistake = Mistake("complete-looks-cut");
 pub const ERROR_CHANGED: Mistake = Mistake("error-changed");
 pub const WRONG_STATUS: Mistake = Mistake("wrong-status");
 pub const SENT_AFTER_END: Mistake = Mistake("sent-after-end");
+pub const TIMEOUT_TOO_LONG: Mistake = Mistake("timeout-too-long");
 pub const POINTS_CHANGED: Mistake = Mistake("points-changed");
 pub const SLOT_RELEASED_EARLY: Mistake = Mistake("slot-released-early");
 pub const PRODUCER_OUTLIVES_CLIENT: Mistake = Mistake("producer-outlives-client");

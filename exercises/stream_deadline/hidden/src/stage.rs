@@ -41,6 +41,8 @@ pub struct Scene {
 #[derive(Clone, Default)]
 pub struct Seen {
     pub calls: Vec<GeoCall>,
+    /// Whether the relay's handler has returned its stream.
+    pub has_the_stream: bool,
     /// What reached the client, and when.
     pub points: Vec<(Duration, Point)>,
 }
@@ -144,6 +146,7 @@ fn hold_slot(slots: &Arc<Semaphore>, time: Duration) -> Option<AbortOnDropHandle
 /// The client, which takes each point as it comes.
 async fn read(scene: Arc<Scene>, open: Handler) -> Result<(), Status> {
     let mut points = open(scene.script.request()).await?.into_inner();
+    scene.seen().has_the_stream = true;
     while let Some(point) = points.try_next().await? {
         scene.seen().points.push((scene.clock.now(), point));
     }

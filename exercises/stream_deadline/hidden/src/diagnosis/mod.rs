@@ -5,12 +5,25 @@ mod geo_call;
 
 use harness::{Failure, Timeline, Verdict, ensure, settle, show};
 
-use crate::mistakes::{POINTS_CHANGED, PRODUCER_OUTLIVES_CLIENT, SLOT_LEAKED, STREAM_BUFFERED};
+use crate::mistakes::{
+    POINTS_CHANGED, PRODUCER_OUTLIVES_CLIENT, SLOT_LEAKED, STREAM_BUFFERED, TIMEOUT_TOO_LONG,
+};
 use crate::plan::Ending;
 use crate::script::Header;
 use crate::stage::{Scene, Trace};
 
 pub use geo_call::{ensure_slot_held, ensure_time_left_sent};
+
+/// The words with which tonic's `set_timeout` panics.
+const FITS_NO_HEADER: &str = "duration is unrealistically large";
+
+pub fn of_panic(panic: Failure) -> Failure {
+    if !panic.says(FITS_NO_HEADER) {
+        return panic;
+    }
+    let message = "`Request::set_timeout` panicked: it was given more than `MAX_GRPC_TIMEOUT`.";
+    Failure::new(TIMEOUT_TOO_LONG, message)
+}
 
 pub fn ensure_as_planned(trace: &Trace) -> Verdict {
     geo_call::ensure_in_turn(trace)?;
