@@ -53,7 +53,7 @@ struct Network {
     server: MockServer,
     /// The reply that wiremock is to give next.
     due: Arc<Mutex<ResponseTemplate>>,
-    /// What wiremock has sent for each method and reply. Asking again would double a request's cost.
+    /// What wiremock has sent for each method and reply, since asking is much of a request's cost.
     answered: Mutex<BTreeMap<(String, reply::Content), Vec<u8>>>,
     /// One for each connection that the client has opened and the relay has yet to accept.
     dialling: Mutex<VecDeque<ClockHold>>,
