@@ -1,51 +1,69 @@
 //! Which scenes each check plays, and by which rules.
 
-use std::time::Duration;
+use std::iter;
 
-use harness::{Timeline, Verdict, drop_at_every_await};
+use harness::{TaskCount, Timeline, Verdict, drop_at_every_await};
 
 use crate::Answer;
+use crate::caller::Cancel;
 use crate::geo::End;
+use crate::lists::*;
 use crate::mistakes::OUTLIVES_DROP;
 use crate::scene::{Scene, Seen};
 
 pub async fn returns_the_places(answer: Answer) -> Verdict {
-    each(answer, [uneven(), roomy()], |_| Ok(())).await
+    each(answer, [uneven(), roomy(), at_once()], |_| Ok(())).await
 }
 
 pub async fn copes_with_odd_lists(answer: Answer) -> Verdict {
     let mut twice = Scene::new(2, &[5, 2, 4, 3]);
     twice.ids[2] = twice.ids[0].clone();
-    let scenes = [Scene::new(3, &[2]), Scene::new(3, &[]), twice];
+    let mut in_a_row = roomy();
+    in_a_row.ids[2] = in_a_row.ids[1].clone();
+    let scenes = [lone(), empty(), twice, in_a_row];
     each(answer, scenes, |_| Ok(())).await
 }
 
 pub async fn keeps_to_the_limit(answer: Answer) -> Verdict {
     let in_step = Scene::new(4, &[2; 13]);
-    let scenes = [uneven(), Scene::new(1, &[3, 1, 2]), in_step];
+    let one_too_many = Scene::new(3, &[4, 2, 3, 1]);
+    // A stop does not lift the limit for the ids that still wait.
+    let failing = Scene::new(2, &[6, 2, 9, 5, 8]).with(1, End::Failed);
+    let cancelled = uneven().cancelled_after(1, Cancel::AheadOfTasks);
+    let scenes = [
+        uneven(),
+        single_file(),
+        in_step,
+        at_once(),
+        one_too_many,
+        failing,
+        cancelled,
+    ];
     each(answer, scenes, Seen::keeps_to_the_limit).await
 }
 
 pub async fn fills_free_slots(answer: Answer) -> Verdict {
     let wide = Scene::new(20, &[2; 25]);
     // The highest limit of the contract, which shows a cap of the answer's own.
-    let widest = Scene::new(1000, &[2; 101]);
-    let scenes = [uneven(), roomy(), wide, widest];
+    let widest = Scene::new(1000, &[2; 260]);
+    let scenes = [uneven(), roomy(), at_once(), wide, long(), widest];
     each(answer, scenes, Seen::fills_free_slots).await
 }
 
 pub async fn returns_the_first_failure(answer: Answer) -> Verdict {
     let two_failures = behind_a_slow_one(End::Failed).with(0, End::Failed);
-    let scenes = ending_in(End::Failed).into_iter().chain([two_failures]);
+    let scenes = ending_in(End::Failed).chain([two_failures, late_in_a_long_list(End::Failed)]);
     each(answer, scenes, |_| Ok(())).await
 }
 
 pub async fn stops_after_a_failure(answer: Answer) -> Verdict {
-    each(answer, ending_in(End::Failed), ends_them_all).await
+    let scenes = ending_in(End::Failed).chain([crowded().with(1, End::Failed)]);
+    each(answer, scenes, ends_them_all).await
 }
 
 pub async fn reports_a_panic(answer: Answer) -> Verdict {
-    each(answer, ending_in(End::Panicked), ends_them_all).await
+    let scenes = ending_in(End::Panicked).chain([late_in_a_long_list(End::Panicked)]);
+    each(answer, scenes, ends_them_all).await
 }
 
 pub async fn stops_when_cancelled(answer: Answer) -> Verdict {
@@ -53,12 +71,12 @@ pub async fn stops_when_cancelled(answer: Answer) -> Verdict {
 }
 
 pub async fn starts_nothing_when_cancelled(answer: Answer) -> Verdict {
-    let mut already = uneven();
-    already.cancel_at = Some(Duration::ZERO);
     // Refusing every call is not enough.
     each(answer, [roomy()], |_| Ok(())).await?;
     // A `select!` may toss a coin between starting and stopping.
-    each(answer, vec![already; 100], Seen::starts_nothing).await
+    let scenes = iter::repeat_n(uneven(), 100).chain([roomy(), single_file(), lone(), empty()]);
+    let already = scenes.map(|scene| scene.cancelled(Cancel::BeforeTheCall));
+    each(answer, already, Seen::starts_nothing).await
 }
 
 pub async fn tells_the_lookups(answer: Answer) -> Verdict {
@@ -72,17 +90,37 @@ pub async fn tells_the_lookups(answer: Answer) -> Verdict {
 }
 
 pub async fn spares_the_callers_token(answer: Answer) -> Verdict {
-    let scenes = [End::Failed, End::Panicked, End::Found].map(behind_a_slow_one);
+    let scenes = [End::Failed, End::Panicked, End::Found]
+        .into_iter()
+        .flat_map(|end| {
+            [
+                behind_a_slow_one(end),
+                lone().with(0, end),
+                roomy().with(0, end),
+            ]
+        });
+    let scenes = scenes.chain([empty()]);
     each(answer, scenes, Seen::spares_the_callers_token).await
 }
 
 pub async fn stops_when_dropped(answer: Answer) -> Verdict {
-    let scene = Scene::new(2, &[5, 2, 4, 3]);
-    each(answer, [scene.clone()], |_| Ok(())).await?;
+    let queued = Scene::new(2, &[5, 2, 4, 3]);
+    each(answer, [queued.clone()], |_| Ok(())).await?;
+    // The last one is dropped while it winds down, too.
+    let failing = Scene::new(3, &[3, 1]).with(1, End::Failed);
+    for scene in [queued, lone(), Scene::new(1, &[2, 1]), failing] {
+        drop_everywhere(answer, scene).await?;
+    }
+    Ok(())
+}
+
+async fn drop_everywhere(answer: Answer, scene: Scene) -> Verdict {
     let all_stopped = async |seen: Seen| {
         let dropped = seen.geo.clock.now();
         let tasks = seen.tasks.ensure_none_leaked("the drop").await;
-        seen.geo.clock.play_until(scene.patience()).await;
+        if tasks.is_err() {
+            seen.geo.clock.play_until(scene.patience()).await;
+        }
         (seen.spares_the_callers_token())
             .and(seen.nothing_runs_past(dropped, OUTLIVES_DROP))
             .and(seen.tells_the_lookups())
@@ -90,7 +128,7 @@ pub async fn stops_when_dropped(answer: Answer) -> Verdict {
             // The sweep draws the lookups itself.
             .map_err(|failure| failure.with_timeline(Timeline::new()))
     };
-    let begin = async || scene.prepare(answer).await;
+    let begin = async || scene.prepare(answer, TaskCount::now().await);
     drop_at_every_await(scene.patience(), begin, all_stopped).await
 }
 
@@ -100,15 +138,16 @@ async fn each(
     scenes: impl IntoIterator<Item = Scene>,
     rule: fn(&Seen) -> Verdict,
 ) -> Verdict {
+    let tasks = TaskCount::now().await;
     for scene in scenes {
-        let seen = scene.play(answer).await?;
+        let seen = scene.play(answer, tasks).await?;
         seen.stops_nothing_early()?;
         rule(&seen).map_err(|failure| match seen.stop() {
             Some(stop) => failure.when(stop.story),
             None => failure,
         })?;
         seen.returns_the_right_thing()?;
-        seen.tasks.ensure_none_leaked("the call returned").await?;
+        seen.tasks_left?;
     }
     Ok(())
 }
@@ -120,38 +159,4 @@ fn ends_them_all(seen: &Seen) -> Verdict {
         seen.fills_free_slots()?;
     }
     Ok(())
-}
-
-/// More ids than slots, and the first lookup outlasts several later ones.
-fn uneven() -> Scene {
-    Scene::new(3, &[9, 2, 5, 4, 7, 1, 3])
-}
-
-/// More slots than ids.
-fn roomy() -> Scene {
-    Scene::new(8, &[4, 1, 3, 2])
-}
-
-fn behind_a_slow_one(end: End) -> Scene {
-    Scene::new(3, &[6, 2, 9, 5, 8]).with(1, end)
-}
-
-/// A lookup ends that way at each place in the queue: with ids waiting, with none, and as the last.
-fn ending_in(end: End) -> [Scene; 5] {
-    [
-        Scene::new(3, &[2, 6, 9, 5, 8]).with(0, end),
-        behind_a_slow_one(end),
-        Scene::new(3, &[2, 9, 7, 1, 5, 4]).with(3, end),
-        Scene::new(4, &[7, 5, 2]).with(2, end),
-        Scene::new(2, &[1, 2, 4]).with(2, end),
-    ]
-}
-
-/// With ids waiting, with none, and with one lookup left.
-fn cancelled() -> [Scene; 3] {
-    [
-        uneven().cancelled_after(1),
-        roomy().cancelled_after(1),
-        roomy().cancelled_after(2),
-    ]
 }

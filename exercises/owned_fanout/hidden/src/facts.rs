@@ -63,6 +63,19 @@ async fn try_join_all_over_handles_does_not_see_the_error_inside_a_task() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn try_join_all_reports_errors_in_order_above_30_futures() {
+    for (count, seen_after) in [(30, 10), (31, 90)] {
+        let start = Instant::now();
+        let work = (0..count).map(|index| match index {
+            1 => sleep(ms(10)).map(Err).left_future(),
+            _ => sleep(ms(90)).map(Ok).right_future(),
+        });
+        assert!(try_join_all(work).await.is_err());
+        assert_eq!(start.elapsed(), ms(seen_after));
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn buffered_keeps_a_slot_idle_behind_a_slow_future() {
     let work = || stream::iter([90, 10, 50]).map(|time| sleep(ms(time)));
     let start = Instant::now();

@@ -1,7 +1,8 @@
 //! A Geo that follows a script, and records every lookup.
 
 use std::panic::{Location, resume_unwind};
-use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use harness::{BoxFuture, Clock, Step, ms};
@@ -10,6 +11,8 @@ use support::inspect::Line;
 use support::lookup::{Locator, LookupError};
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
+
+use crate::caller::{Caller, Cancel};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum End {
@@ -43,24 +46,32 @@ impl Lookup {
     }
 }
 
+/// The record at one moment. It is copied on write, since the rules look at it many times.
+pub type Lookups = Arc<Vec<Lookup>>;
+
 pub struct FakeGeo {
     pub clock: Clock,
+    pub caller: Caller,
     /// How long each lookup takes and how it ends, in the order in which they begin. That order
     /// is the answer's to choose, so the script does not go by id.
     script: Vec<(Duration, End)>,
-    lookups: Mutex<Vec<Lookup>>,
+    lookups: Mutex<Lookups>,
+    running: AtomicUsize,
 }
 
 impl FakeGeo {
-    pub fn new(script: Vec<(Duration, End)>) -> Self {
+    pub fn new(script: Vec<(Duration, End)>, cancel: Option<Cancel>) -> Self {
+        let clock = Clock::start();
         Self {
-            clock: Clock::start(),
+            clock,
+            caller: Caller::new(clock, cancel),
+            running: AtomicUsize::new(0),
             script,
             lookups: Mutex::default(),
         }
     }
 
-    pub fn lookups(&self) -> Vec<Lookup> {
+    pub fn lookups(&self) -> Lookups {
         self.lookups.lock().unwrap().clone()
     }
 
@@ -77,11 +88,14 @@ impl FakeGeo {
         running.end = tokio::select! {
             biased;
             () = token.cancelled() => End::Cancelled,
-            () = sleep(takes) => end,
+            () = async { if !takes.is_zero() { sleep(takes).await } } => end,
         };
         match running.end {
             End::Found => {
                 step.end();
+                if self.caller.plan == Some(Cancel::AsFound(running.index)) {
+                    self.caller.cancel();
+                }
                 Ok(place(id))
             }
             End::Failed => Err(LookupError::Failed(id.to_owned())),
@@ -92,8 +106,8 @@ impl FakeGeo {
 
     fn begin(&self, id: &str, token: &CancellationToken, line: Line) -> Running<'_> {
         let mut lookups = self.lookups.lock().unwrap();
-        let others = lookups.iter().filter(|other| other.end.is_none()).count();
-        lookups.push(Lookup {
+        let others = self.running.fetch_add(1, Relaxed);
+        Arc::make_mut(&mut lookups).push(Lookup {
             id: id.to_owned(),
             token: token.clone(),
             line,
@@ -117,7 +131,9 @@ struct Running<'a> {
 
 impl Drop for Running<'_> {
     fn drop(&mut self) {
-        self.geo.lookups.lock().unwrap()[self.index].end = Some((self.geo.clock.now(), self.end));
+        self.geo.running.fetch_sub(1, Relaxed);
+        let mut lookups = self.geo.lookups.lock().unwrap();
+        Arc::make_mut(&mut lookups)[self.index].end = Some((self.geo.clock.now(), self.end));
     }
 }
 

@@ -1,10 +1,12 @@
 //! The checks of `owned_fanout`. `scene` plays a fan-out against the fake in `geo`, and `rules`
 //! judges what was seen.
 
+mod caller;
 mod checks;
 #[cfg(test)]
 mod facts;
 mod geo;
+mod lists;
 mod mistakes;
 mod rules;
 mod scene;
@@ -32,8 +34,8 @@ pub struct Answer {
 const CHECKS: &[Check<Answer>] = checks![
     10 "returns the places in the order of the ids" => checks::returns_the_places,
     4 "copes with no ids, one id and an id listed twice" => checks::copes_with_odd_lists,
-    8 "runs no more than the limit at once" => checks::keeps_to_the_limit,
     8 "starts the next lookup as soon as a slot is free" => checks::fills_free_slots,
+    8 "runs no more than the limit at once" => checks::keeps_to_the_limit,
     10 "returns the first failure the instant it happens" => checks::returns_the_first_failure,
     10 "has ended every lookup by the time it returns a failure" => checks::stops_after_a_failure,
     10 "treats a panic as a failure" => checks::reports_a_panic,

@@ -1,5 +1,6 @@
 //! The sentences of the contract, each judged on what a scene showed.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use harness::{Failure, Mistake, Verdict, ensure, show};
@@ -17,8 +18,9 @@ impl Seen {
 
     /// Fails with the first lookup that is `guilty`, if there is one.
     fn forbid(&self, guilty: impl Fn(&Lookup) -> bool, mistake: Mistake, deed: &str) -> Verdict {
-        let mut lookups = self.geo.lookups().into_iter().zip(1..);
-        let Some((lookup, number)) = lookups.find(|(lookup, _)| guilty(lookup)) else {
+        let lookups = self.geo.lookups();
+        let Some((lookup, number)) = lookups.iter().zip(1..).find(|(lookup, _)| guilty(lookup))
+        else {
             return Ok(());
         };
         Err(Failure::new(mistake, format!("Lookup {number} {deed}."))
@@ -27,8 +29,9 @@ impl Seen {
     }
 
     pub fn spares_the_callers_token(&self) -> Verdict {
+        let caller = &self.geo.caller;
         ensure!(
-            self.caller_cancelled.is_some() || !self.caller.is_cancelled(),
+            caller.cancelled_at().is_some() || !caller.token.is_cancelled(),
             CALLER_TOKEN_CANCELLED,
             "The caller never cancelled its token, yet it is cancelled now."
         );
@@ -50,6 +53,7 @@ impl Seen {
         times.retain(|time| stop.as_ref().is_none_or(|stop| *time < stop.at));
         times.retain(|time| self.returned.as_ref().is_none_or(|end| *time < end.at));
         times.sort();
+        times.dedup();
         // Ids that a finished call never looked up were not waiting for a slot.
         let finished = stop.is_none() && self.returned.is_some();
         let wanted = if finished {
@@ -99,11 +103,8 @@ impl Seen {
             show(end.at)
         );
         // Work that was left undone shows that something stopped it.
-        let found = self
-            .geo
-            .lookups()
-            .into_iter()
-            .filter_map(|one| one.ended_as(End::Found));
+        let lookups = self.geo.lookups();
+        let found = lookups.iter().filter_map(|one| one.ended_as(End::Found));
         ensure!(
             found.count() >= self.scene.ids.len(),
             CHILD_CANCELLED_EARLY,
@@ -126,9 +127,13 @@ impl Seen {
             self.fills_free_slots()?;
             return Err(self.fail(NEVER_RETURNS, "Every lookup had ended, but not your call."));
         };
-        for id in ids.iter().chain(lookups.iter().map(|lookup| &lookup.id)) {
-            let listed = ids.iter().filter(|other| *other == id).count();
-            let asked = lookups.iter().filter(|lookup| lookup.id == *id).count();
+        let looked_up = || lookups.iter().map(|lookup| &lookup.id);
+        let mut counts = HashMap::<_, (usize, usize)>::new();
+        ids.iter()
+            .for_each(|id| counts.entry(id).or_default().0 += 1);
+        looked_up().for_each(|id| counts.entry(id).or_default().1 += 1);
+        for id in ids.iter().chain(looked_up()) {
+            let (listed, asked) = counts[id];
             ensure!(
                 listed == asked,
                 WRONG_LOOKUPS,
@@ -175,6 +180,7 @@ impl Seen {
         };
         let mistake = match &end.value {
             Err(error) if *error == stop.error && end.at == stop.at => return Ok(()),
+            Ok(places) if places.is_empty() && self.scene.ids.is_empty() => return Ok(()),
             _ if end.at > stop.at && stop.error == LookupError::Cancelled => late,
             Ok(_) => swallowed,
             Err(error) if *error == stop.error => late,

@@ -11,9 +11,10 @@ use harness::{
     Call, Failure, Returned, TaskCount, Timeline, Verdict, ms, random, show, take_panic,
 };
 use support::lookup::LookupError;
-use tokio_util::sync::CancellationToken;
+use tokio::runtime::Handle;
 
-use crate::geo::{End, FakeGeo, Lookup};
+use crate::caller::{Cancel, restless};
+use crate::geo::{End, FakeGeo, Lookup, Lookups};
 use crate::mistakes::PANIC_ESCAPES;
 use crate::{Answer, Fanout, Outcome};
 
@@ -25,8 +26,8 @@ pub struct Scene {
     pub ids: Vec<String>,
     pub limit: usize,
     script: Vec<(Duration, End)>,
-    /// Zero is before the call.
-    pub cancel_at: Option<Duration>,
+    cancel: Option<Cancel>,
+    restless: bool,
 }
 
 impl Scene {
@@ -35,13 +36,14 @@ impl Scene {
         let unit = random::millis(2..5) * 10;
         let first = random::number(1000..9000);
         // Neither rising nor falling, so that sorting by id shows.
-        let id = |index: usize| format!("depot-{}", first + (index as u64 * 37 + 60) % 101);
+        let id = |index: usize| format!("depot-{}", first + (index as u64 * 370 + 600) % 1009);
         let found = |length: &u32| (unit * *length, End::Found);
         Self {
             ids: (0..lengths.len()).map(id).collect(),
             limit,
             script: lengths.iter().map(found).collect(),
-            cancel_at: None,
+            cancel: None,
+            restless: false,
         }
     }
 
@@ -51,10 +53,21 @@ impl Scene {
         self
     }
 
-    /// The caller cancels just after lookup `index`, one of the first to begin, has ended.
-    pub fn cancelled_after(mut self, index: usize) -> Self {
-        self.cancel_at = Some(self.script[index].0 + random::millis(1..10));
+    /// See [`restless`].
+    pub fn restless(mut self) -> Self {
+        self.restless = true;
         self
+    }
+
+    pub fn cancelled(mut self, when: Cancel) -> Self {
+        self.cancel = Some(when);
+        self
+    }
+
+    /// The caller cancels just after lookup `index`, one of the first to begin, has ended.
+    pub fn cancelled_after(self, index: usize, how: fn(Duration) -> Cancel) -> Self {
+        let at = self.script[index].0 + random::millis(1..10);
+        self.cancelled(how(at))
     }
 
     /// Longer than the lookups take one after another.
@@ -62,40 +75,50 @@ impl Scene {
         self.script.iter().map(|step| step.0).sum::<Duration>() + ms(500)
     }
 
-    pub async fn prepare(&self, answer: Answer) -> (Seen, Fanout) {
+    pub fn prepare(&self, answer: Answer, tasks: TaskCount) -> (Seen, Fanout) {
         let seen = Seen {
             scene: self.clone(),
-            tasks: TaskCount::now().await,
-            geo: Arc::new(FakeGeo::new(self.script.clone())),
-            caller: CancellationToken::new(),
-            caller_cancelled: None,
+            tasks,
+            tasks_left: Ok(()),
+            geo: Arc::new(FakeGeo::new(self.script.clone(), self.cancel)),
             returned: None,
-            at_return: Vec::new(),
+            at_return: Arc::default(),
             _call: None,
         };
         let limit = NonZeroUsize::new(self.limit).expect("every scene has a slot");
-        let (geo, caller) = (seen.geo.clone(), seen.caller.clone());
+        let (geo, caller) = (seen.geo.clone(), seen.geo.caller.token.clone());
         (
             seen,
             (answer.look_up_all)(geo, self.ids.clone(), limit, caller),
         )
     }
 
-    pub async fn play(&self, answer: Answer) -> Verdict<Seen> {
-        let (mut seen, fanout) = self.prepare(answer).await;
-        if self.cancel_at == Some(Duration::ZERO) {
-            seen.cancel();
+    /// `tasks` are those that were alive before.
+    pub async fn play(&self, answer: Answer, tasks: TaskCount) -> Verdict<Seen> {
+        let (mut seen, mut fanout) = self.prepare(answer, tasks);
+        if self.restless {
+            fanout = restless(fanout);
+        }
+        if self.cancel == Some(Cancel::BeforeTheCall) {
+            seen.geo.caller.cancel();
         }
         let (geo, clock) = (seen.geo.clone(), seen.geo.clock);
-        // Looks in the very poll that returns, before any aborted task gets its turn to end.
-        let watched = AssertUnwindSafe(fanout).catch_unwind();
-        let mut call = Call::start(clock, watched.map(move |end| (end, geo.lookups()))).await;
-        let first_act = self.cancel_at.unwrap_or_default();
-        let mut end = call.returned_by(first_act).await?;
-        if end.is_none() {
-            if !first_act.is_zero() {
-                seen.cancel();
+        let watched = async move {
+            let end = AssertUnwindSafe(geo.caller.wait_for(fanout))
+                .catch_unwind()
+                .await;
+            // Looks in the very poll that returns, before any aborted task gets its turn to end.
+            (end, geo.lookups())
+        };
+        let mut call = Call::start(clock, watched).await;
+        let mut end = None;
+        if let Some(Cancel::FromOutside(at)) = self.cancel {
+            end = call.returned_by(at).await?;
+            if end.is_none() {
+                seen.geo.caller.cancel();
             }
+        }
+        if end.is_none() {
             end = call.returned_by(self.patience()).await?;
         }
         if let Some(Returned { value, at }) = end {
@@ -104,7 +127,11 @@ impl Scene {
             };
             seen.returned = Some(Returned { value, at });
             seen.at_return = at_return;
-            clock.play_until(self.patience()).await;
+            // Without a task, nothing more can happen.
+            if Handle::current().metrics().num_alive_tasks() > 0 {
+                seen.tasks_left = tasks.ensure_none_leaked("the call returned").await;
+                clock.play_until(self.patience()).await;
+            }
         }
         seen._call = Some(call);
         Ok(seen)
@@ -114,14 +141,13 @@ impl Scene {
 pub struct Seen {
     pub scene: Scene,
     pub tasks: TaskCount,
+    /// Fails if a task outlived the instant of the return.
+    pub tasks_left: Verdict,
     pub geo: Arc<FakeGeo>,
-    pub caller: CancellationToken,
-    /// When the scene cancelled `caller`, if it got that far.
-    pub caller_cancelled: Option<Duration>,
     pub returned: Option<Returned<Outcome>>,
-    pub at_return: Vec<Lookup>,
+    pub at_return: Lookups,
     /// Kept, since dropping a call that hangs would end its lookups for it.
-    _call: Option<Call<(thread::Result<Outcome>, Vec<Lookup>)>>,
+    _call: Option<Call<(thread::Result<Outcome>, Lookups)>>,
 }
 
 /// The first thing that should have stopped the fan-out.
@@ -133,23 +159,18 @@ pub struct Stop {
 }
 
 impl Seen {
-    fn cancel(&mut self) {
-        self.caller_cancelled = Some(self.geo.clock.now());
-        self.caller.cancel();
-    }
-
     pub fn stop(&self) -> Option<Stop> {
         let stop = |at, error, what: String| Stop {
             at,
             error,
             story: format!("{what} at {}.", show(at)),
         };
-        let cancelled = (self.caller_cancelled)
+        let cancelled = (self.geo.caller.cancelled_at())
             .map(|at| stop(at, LookupError::Cancelled, "The caller cancelled".into()));
-        let lookups = self.geo.lookups().into_iter().zip(1..);
-        let failures = lookups.filter_map(|(lookup, number)| {
+        let lookups = self.geo.lookups();
+        let failures = lookups.iter().zip(1..).filter_map(|(lookup, number)| {
             let (at, error, verb) = match lookup.end? {
-                (at, End::Failed) => (at, LookupError::Failed(lookup.id), "failed"),
+                (at, End::Failed) => (at, LookupError::Failed(lookup.id.clone()), "failed"),
                 (at, End::Panicked) => (at, LookupError::Panicked, "panicked"),
                 _ => return None,
             };
@@ -196,12 +217,12 @@ impl Seen {
     }
 
     fn numbered_lookups(&self) -> Vec<(Lookup, usize)> {
-        self.geo.lookups().into_iter().zip(1..).collect()
+        self.geo.lookups().iter().cloned().zip(1..).collect()
     }
 
     fn timeline_of(&self, lookups: Vec<(Lookup, usize)>) -> Timeline {
         let mut timeline = Timeline::new();
-        if let Some(at) = self.caller_cancelled {
+        if let Some(at) = self.geo.caller.cancelled_at() {
             timeline = timeline.row("caller", at, "cancels");
         }
         for (lookup, number) in lookups {
