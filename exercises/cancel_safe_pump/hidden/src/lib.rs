@@ -18,7 +18,7 @@ use support::PumpReport;
 use tokio::sync::mpsc::Sender;
 use tokio_util::sync::CancellationToken;
 
-use checks::{endings, forwarding, heartbeats, together};
+use checks::{endings, forwarding, handing_back, heartbeats, together};
 pub use socket::{Reader, Writer};
 
 #[cfg(doctest)]
@@ -44,8 +44,8 @@ const CHECKS: &[Check<Answer>] = checks![
     7 "keeps the beat while frames arrive" => heartbeats::when_busy,
     6 "keeps the beat while it waits for bytes or for room" => heartbeats::when_waiting,
     5 "is not held up by a heartbeat that blocks or fails" => heartbeats::when_unheard,
+    9 "hands back the whole frames that it read and did not send" => handing_back::on_stop,
     8 "stops at once, whatever it is waiting for" => endings::stops,
-    9 "hands back the whole frames that it read and did not send" => endings::hands_back,
     6 "sends the last frames and returns when the socket ends" => endings::disconnects,
     4 "returns at once when the receiver is gone" => endings::loses_receiver,
     4 "accounts for every frame when all of it happens together" => together::everything,

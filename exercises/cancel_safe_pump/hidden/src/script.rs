@@ -7,6 +7,11 @@ use harness::{Mistake, random};
 use crate::Payload;
 use crate::mistakes::{FRAME_HELD_BACK, READ_NOT_CANCEL_SAFE};
 use crate::socket::Flow;
+use crate::stage::ROOMY;
+
+/// The payload's length in a frame that arrives in pieces.
+pub const PIECEMEAL: usize = 24;
+pub const LONGEST: usize = u16::MAX as usize;
 
 #[derive(Clone)]
 pub enum Event {
@@ -21,6 +26,8 @@ pub enum Event {
     /// The receiver goes in the middle of the next read, as it can on another thread.
     CloseReceiverInRead,
     Stop,
+    /// `stop` is cancelled in the middle of the next read.
+    StopInRead,
 }
 
 #[derive(Clone)]
@@ -41,8 +48,11 @@ pub struct Script {
     pub story: String,
     pub frames: Vec<Frame>,
     pub events: Vec<(Duration, Event)>,
-    /// Whether the channel has one slot and a receiver that takes nothing until told to.
+    pub slots: usize,
+    /// Whether the receiver takes nothing until told to.
     pub congested: bool,
+    /// Whether the events of one instant all happen before the answer gets a turn.
+    pub simultaneous: bool,
     pub most_per_read: Option<usize>,
     pub if_late: Mistake,
 }
@@ -53,18 +63,26 @@ impl Script {
             story: story.into(),
             frames: Vec::new(),
             events: Vec::new(),
+            slots: ROOMY,
             congested: false,
+            simultaneous: false,
             most_per_read: None,
             if_late: FRAME_HELD_BACK,
         }
     }
 
+    /// The channel has one slot, and the receiver takes nothing until told to.
     pub fn congested(mut self) -> Self {
-        self.congested = true;
+        (self.congested, self.slots) = (true, 1);
         self
     }
 
-    /// Events of one instant happen in the order given, and the answer runs between them.
+    pub fn simultaneous(mut self) -> Self {
+        self.simultaneous = true;
+        self
+    }
+
+    /// Events of one instant happen in the order given.
     pub fn at(mut self, time: Duration, event: Event) -> Self {
         let place = self.events.partition_point(|(other, _)| *other <= time);
         self.events.insert(place, (time, event));
@@ -89,15 +107,26 @@ impl Script {
     }
 
     /// A frame of which `cut` bytes arrive at `begins`, and the rest at `arrives`.
-    pub fn split_frame(mut self, begins: Duration, cut: usize, arrives: Duration) -> Self {
-        let mut head = self.encode(24, begins, arrives, READ_NOT_CANCEL_SAFE);
+    pub fn split_frame(self, begins: Duration, cut: usize, arrives: Duration) -> Self {
+        self.split_frame_of(PIECEMEAL, begins, cut, arrives)
+    }
+
+    pub fn split_frame_of(
+        mut self,
+        length: usize,
+        begins: Duration,
+        cut: usize,
+        arrives: Duration,
+    ) -> Self {
+        let mut head = self.encode(length, begins, arrives, READ_NOT_CANCEL_SAFE);
         let tail = head.split_off(cut);
         (self.at(begins, Event::Bytes(head))).at(arrives, Event::Bytes(tail))
     }
 
-    /// The first `cut` bytes of a frame that is never completed.
+    /// The first `cut` bytes of a frame that is never completed. Its payload is zeros, which pass
+    /// for empty frames with an answer that loses its place.
     pub fn half_frame(self, time: Duration, cut: usize) -> Self {
-        let mut bytes = with_length(&random::bytes(24));
+        let mut bytes = with_length(&[0; PIECEMEAL]);
         bytes.truncate(cut);
         self.at(time, Event::Bytes(bytes))
     }

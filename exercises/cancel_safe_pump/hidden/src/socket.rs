@@ -20,7 +20,7 @@ pub enum Flow {
     Open,
     Blocked,
     Closed,
-    Broken,
+    Broken(io::ErrorKind),
 }
 
 #[derive(Default)]
@@ -105,7 +105,7 @@ impl AsyncRead for Reader {
         }
         wire.reads_past_end += 1;
         Poll::Ready(match wire.inbound {
-            Flow::Broken => Err(io::ErrorKind::ConnectionReset.into()),
+            Flow::Broken(kind) => Err(kind.into()),
             _ => Ok(()),
         })
     }
@@ -128,7 +128,8 @@ impl AsyncWrite for Writer {
                 wire.waiting_writer = Some(cx.waker().clone());
                 Poll::Pending
             }
-            Flow::Closed | Flow::Broken => Poll::Ready(Err(io::ErrorKind::BrokenPipe.into())),
+            Flow::Closed => Poll::Ready(Err(io::ErrorKind::BrokenPipe.into())),
+            Flow::Broken(kind) => Poll::Ready(Err(kind.into())),
         }
     }
 

@@ -1,12 +1,13 @@
 //! The three ways in which a pump ends, and what it hands back.
 
+use std::io::ErrorKind;
 use std::iter;
 use std::time::Duration;
 
 use harness::{Mistake, Verdict, ms};
-use support::PumpEnd::{Disconnected, ReceiverGone, Stopped};
+use support::PumpEnd::{self, Disconnected, ReceiverGone, Stopped};
 
-use super::{CUTS, after_a_beat, early, later, one_frame};
+use super::{CUTS, SOON, after_a_beat, backlog, early, flood, handing_back, later, one_frame};
 use crate::Answer;
 use crate::mistakes::*;
 use crate::script::{Event, Script};
@@ -16,87 +17,115 @@ use crate::stage::{Seen, play};
 /// Enough to take both paths of a fair `select!`, even if one of them has a chance of one in four.
 const ROUNDS: usize = 64;
 
-/// A channel that frame 1 has filled, and `waiting` more frames that arrive together.
-fn backlog(story: impl Into<String>, waiting: usize) -> Script {
-    let start = early();
-    (Script::new(story).congested())
-        .frames(start, 1, FRAMES_MISREAD)
-        .frames(start + ms(30), waiting, SEND_NOT_CANCEL_SAFE)
+pub const ENDS: [PumpEnd; 3] = [Stopped, Disconnected, ReceiverGone];
+
+/// What brings an ending about.
+pub struct Trigger {
+    pub event: Event,
+    /// The start of a sentence that tells of it.
+    pub cause: &'static str,
+    /// The mistake of a pump that misses it even when idle.
+    pub if_ignored: Mistake,
 }
 
-/// Plays `script`, cancels `stop` at `at`, and expects the pump to return at that instant.
-pub async fn stopped(
+impl Trigger {
+    pub fn of(end: PumpEnd) -> Self {
+        let (event, cause, if_ignored) = match end {
+            Stopped => (Event::Stop, "`stop` was cancelled", STOP_IGNORED),
+            ReceiverGone => (Event::CloseReceiver, "The receiver went", RECEIVER_IGNORED),
+            Disconnected => (
+                Event::Inbound(Flow::Closed),
+                "The vehicle hung up",
+                DISCONNECT_IGNORED,
+            ),
+        };
+        Self {
+            event,
+            cause,
+            if_ignored,
+        }
+    }
+}
+
+/// Plays `script`, brings `end` about at `at`, and expects the pump to return at that instant.
+pub async fn ended(
     answer: Answer,
     script: Script,
     at: Duration,
+    end: PumpEnd,
     if_late: Mistake,
 ) -> Verdict<Seen> {
-    let seen = play(answer, script.at(at, Event::Stop)).await?;
-    if let Err(failure) = seen.ensure_ends(Stopped, at, if_late) {
-        // The scene is to blame only if the pump can stop at all.
-        stops_when_idle(answer).await?;
+    let seen = play(answer, script.at(at, Trigger::of(end).event)).await?;
+    if let Err(failure) = seen.ensure_ends(end, at, if_late) {
+        // The scene is to blame only if the pump can end that way at all.
+        ends_when_idle(answer, end).await?;
         return Err(failure);
     }
     Ok(seen)
 }
 
-async fn stops_when_idle(answer: Answer) -> Verdict {
-    let (at, story) = (
-        later(),
-        "`stop` was cancelled while the vehicle was silent.",
-    );
-    let seen = play(answer, Script::new(story).at(at, Event::Stop)).await?;
-    seen.ensure_ends(Stopped, at, STOP_IGNORED)
+/// Like [`ended`], while the channel is full. Every frame must be accounted for.
+pub async fn ended_when_full(
+    answer: Answer,
+    script: Script,
+    at: Duration,
+    end: PumpEnd,
+) -> Verdict {
+    // Even a send that holds up all else learns that the receiver has gone.
+    let if_late = if end == ReceiverGone {
+        RECEIVER_IGNORED
+    } else {
+        SEND_BLOCKS_LOOP
+    };
+    ended(answer, script, at, end, if_late)
+        .await?
+        .ensure_accounted()
+}
+
+async fn ends_when_idle(answer: Answer, end: PumpEnd) -> Verdict {
+    let (at, trigger) = (later(), Trigger::of(end));
+    let script = Script::new(format!(
+        "{} while nothing else was happening.",
+        trigger.cause
+    ));
+    let seen = play(answer, script.at(at, trigger.event)).await?;
+    seen.ensure_ends(end, at, trigger.if_ignored)
 }
 
 pub async fn stops(answer: Answer) -> Verdict {
-    stops_when_idle(answer).await?;
+    ends_when_idle(answer, Stopped).await?;
 
     let script = backlog("`stop` was cancelled while a frame waited for room.", 1);
-    stopped(answer, script, later(), SEND_BLOCKS_LOOP).await?;
+    ended(answer, script, later(), Stopped, SEND_BLOCKS_LOOP).await?;
 
     for cut in CUTS {
         let story = format!("`stop` was cancelled after byte {cut} of a frame.");
         let script = Script::new(story).half_frame(early(), cut);
-        stopped(answer, script, later(), READ_BLOCKS_LOOP).await?;
+        ended(answer, script, later(), Stopped, READ_BLOCKS_LOOP).await?;
     }
 
     let script = Script::new("`stop` was cancelled before the call.");
     let seen = play(answer, script.at(Duration::ZERO, Event::Stop)).await?;
-    seen.ensure_ends(Stopped, Duration::ZERO, STOP_IGNORED)
-}
-
-pub async fn hands_back(answer: Answer) -> Verdict {
-    let story = "`stop` was cancelled while the channel was full.";
-    for script in [
-        backlog(story, 1),
-        backlog(story, 4),
-        backlog(story, 3).half_frame(ms(400), 9),
-    ] {
-        let seen = stopped(answer, script, later(), SEND_BLOCKS_LOOP).await?;
-        seen.ensure_accounted()?;
-    }
-    for cut in CUTS {
-        let script = one_frame("`stop` was cancelled in the middle of frame 2.");
-        let script = script.half_frame(ms(400), cut);
-        let seen = stopped(answer, script, later(), READ_BLOCKS_LOOP).await?;
-        seen.ensure_forwarded()?;
-        seen.ensure_accounted()?;
-    }
-    Ok(())
+    seen.ensure_ends(Stopped, Duration::ZERO, STOP_IGNORED)?;
+    flood::ensure_a_stop_gets_through(answer).await
 }
 
 pub async fn disconnects(answer: Answer) -> Verdict {
     for (flow, story) in [
         (Flow::Closed, "The vehicle closed the connection"),
-        (Flow::Broken, "The connection was reset"),
+        (
+            Flow::Broken(ErrorKind::ConnectionReset),
+            "The connection was reset",
+        ),
     ] {
         let at = later();
         let cut_short = CUTS.map(|cut| {
             one_frame(format!("{story} after byte {cut} of frame 2.")).half_frame(ms(400), cut)
         });
         let clean = one_frame(format!("{story} after a whole frame."));
-        for script in [clean].into_iter().chain(cut_short) {
+        let empty =
+            one_frame(format!("{story} after an empty frame.")).frames_of(at, [0], FRAMES_MISREAD);
+        for script in [clean, empty.simultaneous()].into_iter().chain(cut_short) {
             let seen = play(answer, script.at(at, Event::Inbound(flow))).await?;
             seen.ensure_ends(Disconnected, at, DISCONNECT_IGNORED)?;
             seen.ensure_forwarded()?;
@@ -105,7 +134,8 @@ pub async fn disconnects(answer: Answer) -> Verdict {
 
         let waiting = |then| {
             let story = format!("{story} while frames waited for room. Later {then}.");
-            backlog(story, 3).at(ms(400), Event::Inbound(flow))
+            let script = backlog(story, 3).half_frame(ms(390), 9);
+            script.at(ms(400), Event::Inbound(flow))
         };
         let room = after_a_beat();
         let seen = play(answer, waiting("there was room").at(room, Event::Resume)).await?;
@@ -113,9 +143,24 @@ pub async fn disconnects(answer: Answer) -> Verdict {
         seen.ensure_forwarded()?;
         seen.ensure_accounted()?;
 
-        let script = waiting("`stop` was cancelled");
-        let seen = stopped(answer, script, later(), SEND_BLOCKS_LOOP).await?;
-        seen.ensure_accounted()?;
+        for (end, then) in [
+            (Stopped, "`stop` was cancelled"),
+            (ReceiverGone, "the receiver went"),
+        ] {
+            for script in [waiting(then), waiting(then).at(ms(450), Event::TakeOne)] {
+                ended_when_full(answer, script, later(), end).await?;
+            }
+        }
+    }
+
+    for kind in [
+        ErrorKind::TimedOut,
+        ErrorKind::UnexpectedEof,
+        ErrorKind::Other,
+    ] {
+        let script = Script::new(format!("A read failed with an error of the kind {kind:?}."));
+        let seen = play(answer, script.at(SOON, Event::Inbound(Flow::Broken(kind)))).await?;
+        seen.ensure_ends(Disconnected, SOON, DISCONNECT_IGNORED)?;
     }
 
     // The end of the socket races the frames before it, wherever they are queued.
@@ -132,28 +177,18 @@ pub async fn disconnects(answer: Answer) -> Verdict {
 
 pub async fn loses_receiver(answer: Answer) -> Verdict {
     let silent = one_frame("The receiver went while the vehicle was silent.");
-    let halfway = one_frame("The receiver went in the middle of frame 2.").half_frame(ms(400), 9);
     let full = (Script::new("The receiver went while the channel was full.").congested()).frames(
         Duration::ZERO,
         4,
         SEND_NOT_CANCEL_SAFE,
     );
     // Both `closed` and a waiting send learn of it, and a fair `select!` takes either path.
-    let races = iter::repeat_n((full, RECEIVER_IGNORED), ROUNDS);
-    let calm = [(silent, RECEIVER_IGNORED), (halfway, READ_BLOCKS_LOOP)];
-    for (script, if_late) in calm.into_iter().chain(races) {
-        let at = later();
+    let races = iter::repeat_n(full, ROUNDS);
+    for script in iter::once(silent).chain(races) {
+        let at = script.frames[0].arrives + SOON;
         let seen = play(answer, script.at(at, Event::CloseReceiver)).await?;
-        seen.ensure_ends(ReceiverGone, at, if_late)?;
+        seen.ensure_ends(ReceiverGone, at, RECEIVER_IGNORED)?;
         seen.ensure_accounted()?;
     }
-
-    // Even an answer that asks `closed` first now learns of it from the send.
-    let at = later();
-    let script = one_frame("The receiver went while frame 2 was being read.")
-        .at(at, Event::CloseReceiverInRead)
-        .frames(at, 1, UNSENT_FRAME_LOST);
-    let seen = play(answer, script).await?;
-    seen.ensure_ends(ReceiverGone, at, RECEIVER_IGNORED)?;
-    seen.ensure_accounted()
+    handing_back::on_losing_the_receiver(answer).await
 }
