@@ -79,7 +79,7 @@ impl Launcher {
         fs::create_dir(dir)?;
         // Unless a number is given, `--emit=obj` leaves all code generation to one core.
         rustc.args(["--emit=obj", "-Ccodegen-units=4", "--out-dir"]);
-        rustc.arg(dir).arg("-");
+        rustc.arg(dir).args(["--json=artifacts", "-"]);
         let linker = self.start_linker(dir)?;
         let compiled = rustc::run(rustc, source);
         // Also after an error: with no files to link, the linker ends.

@@ -1,7 +1,7 @@
 //! One call of rustc, and the JSON that it writes.
 
 use std::ffi::OsString;
-use std::io::{Read, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::mpsc;
@@ -14,6 +14,8 @@ use serde::Deserialize;
 /// An answer takes under a second. Only runaway macros and constants come near this.
 pub const TIME_LIMIT: Duration = Duration::from_secs(60);
 const MOST_OUTPUT: u64 = 4 * 1024 * 1024;
+/// How rustc begins the line that names a file it has made, if given `--json=artifacts`.
+const ARTIFACT: &[u8] = br#"{"$message_type":"artifact""#;
 
 pub struct Compiled {
     pub succeeded: bool,
@@ -63,6 +65,9 @@ pub fn joined(prefix: &str, path: &Path) -> OsString {
 }
 
 /// Runs `command`, which must ask for JSON errors, with `input` on its standard input.
+///
+/// If it asks for artifacts too, this returns at the first, without waiting for rustc to clear up.
+/// Object files are announced only once all are written.
 pub fn run(mut command: Command, input: &str) -> Result<Compiled> {
     let mut child = (command.stdin(Stdio::piped()).stdout(Stdio::null()))
         .stderr(Stdio::piped())
@@ -71,27 +76,40 @@ pub fn run(mut command: Command, input: &str) -> Result<Compiled> {
     let stderr = child.stderr.take().expect("piped above");
     let (send, finished) = mpsc::channel();
     thread::spawn(move || {
-        let mut output = Vec::new();
-        let _ = stderr.take(MOST_OUTPUT).read_to_end(&mut output);
-        send.send(output)
+        let mut lines = BufReader::new(stderr.take(MOST_OUTPUT)).split(b'\n');
+        let mut is_made = false;
+        let before_artifact = |line: &Vec<u8>| {
+            is_made = line.starts_with(ARTIFACT);
+            !is_made
+        };
+        let output = lines.by_ref().map_while(Result::ok);
+        let output: Vec<_> = output.take_while(before_artifact).collect();
+        let _ = send.send((output, is_made));
+        // A closed pipe would make rustc panic.
+        lines.for_each(drop);
     });
     // If rustc ends before it has read this, its own output says why.
     let _ = (child.stdin.take().expect("piped above")).write_all(input.as_bytes());
 
-    let output = finished.recv_timeout(TIME_LIMIT);
-    if output.is_err() {
+    let heard = finished.recv_timeout(TIME_LIMIT);
+    let timed_out = heard.is_err();
+    if timed_out {
         child.kill()?;
     }
+    let (output, is_made) = heard.unwrap_or_default();
     let mut compiled = Compiled {
-        succeeded: child.wait()?.success(),
-        timed_out: output.is_err(),
+        succeeded: is_made || child.wait()?.success(),
+        timed_out,
         messages: Vec::new(),
         other_output: String::new(),
     };
-    for line in String::from_utf8_lossy(&output.unwrap_or_default()).split_inclusive('\n') {
-        match serde_json::from_str(line) {
+    if is_made {
+        thread::spawn(move || child.wait());
+    }
+    for line in output {
+        match serde_json::from_slice(&line) {
             Ok(message) => compiled.messages.push(message),
-            Err(_) => compiled.other_output.push_str(line),
+            Err(_) => (compiled.other_output).extend([&*String::from_utf8_lossy(&line), "\n"]),
         }
     }
     Ok(compiled)
