@@ -176,7 +176,7 @@ impl Parting<'_> {
             Returns(_, Err(OutOfTime)) => SLEEPS_PAST_DEADLINE,
             next if self.at() >= next.at() && self.hung_up_unheard => WRONG_LIMIT,
             next if self.retried() || self.at() > next.at() => WRONG_BACKOFF,
-            _ if self.gave_up_on_an_uncapped_wait() => WRONG_BACKOFF,
+            _ if self.gave_up_on_an_uncapped_wait() => GIVES_UP_EARLY,
             _ if self.knows_it_as_transient() => GIVES_UP_EARLY,
             _ => TRANSIENT_NOT_RETRIED,
         }

@@ -1,7 +1,9 @@
 //! Tells in words and on a timeline where the answer left the plan.
 
+use std::time::Duration;
+
 use harness::{Failure, Timeline, show};
-use support::FetchError;
+use support::{FetchError, RetryPolicy};
 
 use crate::Fetched;
 use crate::diagnosis::Parting;
@@ -29,7 +31,23 @@ pub fn of(parting: &Parting) -> Failure {
         rule(parting),
         deed(did)
     );
-    Failure::unexplained(message).with_timeline(timeline(parting))
+    let failure = Failure::unexplained(message).with_timeline(timeline(parting));
+    match (&attempt.next, did) {
+        (Event::Attempts(_), Some(Event::Returns(_, Err(FetchError::OutOfTime)))) => {
+            failure.when(settings(parting.script.policy))
+        }
+        _ => failure,
+    }
+}
+
+/// The settings that decide whether a wait fits.
+fn settings(policy: RetryPolicy) -> String {
+    let [budget, first, most] =
+        [policy.budget, policy.first_backoff, policy.max_backoff].map(|time| match time {
+            Duration::MAX => "`Duration::MAX`".to_owned(),
+            _ => show(time),
+        });
+    format!("`budget` was {budget}, `first_backoff` {first} and `max_backoff` {most}.")
 }
 
 pub fn of_open_connection(number: usize, attempt: &Attempt) -> Failure {

@@ -100,7 +100,7 @@ impl Script {
             _ if to == self.policy.budget => Ending::BudgetEnds(part),
             _ if to == limit => Ending::TimesOut(part),
             _ if reply.is_permanent() => Ending::Rejected,
-            _ if reply.is_2xx() && reply.breaks.is_none() => Ending::Succeeds,
+            _ if reply.is_success() => Ending::Succeeds,
             _ => Ending::Fails,
         };
         (to, ending)

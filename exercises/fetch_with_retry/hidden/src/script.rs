@@ -148,6 +148,10 @@ impl Reply {
         (200..300).contains(&self.status)
     }
 
+    pub fn is_success(self) -> bool {
+        self.is_2xx() && self.breaks.is_none()
+    }
+
     pub fn is_permanent(self) -> bool {
         !self.is_2xx() && self.status != 429 && self.status < 500
     }

@@ -204,7 +204,11 @@ impl Scene {
         let reply = self.reply_due();
         let (step, on_the_wire) = (self.note_attempt(), reply.on_the_wire(&self.script.body));
         if reply.takes().is_zero() {
-            step.end();
+            if reply.is_success() {
+                step.end();
+            } else {
+                step.fail();
+            }
             return on_the_wire;
         }
         on_the_wire.keeping(step)
@@ -213,7 +217,7 @@ impl Scene {
     fn refuses(&self) -> bool {
         let refuses = self.reply_due().is_refused;
         if refuses {
-            self.note_attempt().end();
+            self.note_attempt().fail();
         }
         refuses
     }
