@@ -18,7 +18,7 @@ use crate::geo::{End, FakeGeo, Lookup, Lookups};
 use crate::mistakes::PANIC_ESCAPES;
 use crate::{Answer, Fanout, Outcome};
 
-/// How many lookups a timeline shows.
+/// How many lookups get a row of their own in a timeline. The rest share one.
 const ROWS: usize = 5;
 
 #[derive(Clone)]
@@ -221,6 +221,8 @@ impl Seen {
     }
 
     fn timeline_of(&self, lookups: Vec<(Lookup, usize)>) -> Timeline {
+        let mut others = self.numbered_lookups();
+        others.retain(|(_, number)| lookups.iter().all(|(_, shown)| shown != number));
         let mut timeline = Timeline::new();
         if let Some(at) = self.geo.caller.cancelled_at() {
             timeline = timeline.row("caller", at, "cancels");
@@ -236,6 +238,12 @@ impl Seen {
             };
             let to = lookup.end.map(|end| end.0);
             timeline = timeline.span(&format!("lookup {number}"), lookup.from, to, note);
+        }
+        if let Some((first, _)) = others.first() {
+            let ends = others.iter().map(|(one, _)| Some(one.end?.0));
+            let last_end = ends.reduce(|a, b| Some(a?.max(b?))).flatten();
+            let note = format!("{} not shown", others.len());
+            timeline = timeline.span("the rest", first.from, last_end, note);
         }
         match &self.returned {
             Some(end) => timeline.row("your call", end.at, "returns"),
