@@ -1,5 +1,6 @@
 //! Every whole frame that was read is sent or handed back: once, unchanged and in order.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use harness::{Failure, Mistake, Timeline, Verdict, show};
@@ -46,13 +47,24 @@ impl Seen {
         }
         let message = format!(
             "Of the {read} whole frames that your pump read, it sent {} and handed back {}. Frame \
-             {} is nowhere.",
+             {} is nowhere.{}",
             self.sent.len(),
             returned.value.unsent.len(),
             missing + 1,
+            self.note_if_only_empty(missing..read),
         );
         let timeline = (self.arrival(missing)).row("your pump", returned.at, "returns without it");
         Err((self.failure(if_lost(missing), message)).with_timeline(timeline))
+    }
+
+    /// A sentence for when the `lost` frames have no payload, which is then the likely cause.
+    fn note_if_only_empty(&self, lost: Range<usize>) -> &'static str {
+        let lost = &self.script.frames[lost];
+        if lost.iter().all(|frame| frame.payload.is_empty()) {
+            " An empty frame is a whole frame: its two bytes of length are all of it."
+        } else {
+            ""
+        }
     }
 
     fn whole_frames_read(&self) -> usize {
@@ -93,8 +105,9 @@ impl Seen {
                     cause => cause,
                 },
                 format!(
-                    "Frame {number} was lost: next in {place} is frame {}.",
-                    other + 1
+                    "Frame {number} was lost: next in {place} is frame {}.{}",
+                    other + 1,
+                    self.note_if_only_empty(index..other)
                 ),
             ),
             (None, Some(frame)) if index < self.whole_frames_read() || sent_at.is_some() => (
@@ -146,8 +159,9 @@ impl Seen {
             return self.late(index, due, None);
         }
         let message = format!(
-            "Your pump read all of frame {}, and never sent it.",
-            index + 1
+            "Your pump read all of frame {}, and never sent it.{}",
+            index + 1,
+            self.note_if_only_empty(index..index + 1)
         );
         let timeline = self.arrival(index).row("receiver", None, "never gets it");
         self.failure(frame.if_lost, message).with_timeline(timeline)
