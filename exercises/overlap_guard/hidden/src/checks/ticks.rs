@@ -106,8 +106,9 @@ pub async fn takes_any_period(answer: Answer) -> Verdict {
 
 async fn keeps_fractions(answer: Answer) -> Verdict {
     let story = "A run may wait for the next whole millisecond after its tick, and no longer.";
-    // One would round down and one up, and no tick of the scene falls on a whole millisecond.
-    for period in [10_370, 1_630].map(Duration::from_micros) {
+    // One would round down, one up, and one loses its fraction even to whole microseconds. No tick
+    // of a scene falls on a whole millisecond.
+    for period in [10_370_000, 1_630_000, 2_000_900].map(Duration::from_nanos) {
         let until = ms((period * 30).as_millis() as u64);
         let scene = Scene::new(story, period, &[Work::Takes(Duration::ZERO)], until);
         if let Err(failure) = scene.play(answer).await?.ensure_on_schedule() {
