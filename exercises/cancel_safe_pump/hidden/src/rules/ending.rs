@@ -6,6 +6,7 @@ use harness::{Mistake, Timeline, Verdict, show};
 use support::PumpEnd;
 
 use crate::mistakes::*;
+use crate::socket::Flow;
 use crate::stage::Seen;
 
 impl Seen {
@@ -26,12 +27,12 @@ impl Seen {
         }
         let returned = self.returned.as_ref();
         let ending = returned.map(|returned| (returned.at, returned.value.end));
+        let socket_ended = self.socket.wire().inbound != Flow::Open;
         let mistake = match ending {
             Some(ending) if ending == (due, expected) => return Ok(()),
             Some((at, _)) if at > due => if_late,
-            Some((at, PumpEnd::Disconnected)) if at < due && expected == PumpEnd::Disconnected => {
-                ENDS_BEFORE_DELIVERY
-            }
+            // After the socket's end, only frames that wait can keep a pump going.
+            Some((at, PumpEnd::Disconnected)) if at < due && socket_ended => ENDS_BEFORE_DELIVERY,
             Some(_) => WRONG_ENDING,
             // It has let go of the socket, and has no room to wait for: it hangs in its clean-up.
             None if self.released && !self.script.congested => NEVER_RETURNS,
