@@ -21,6 +21,14 @@ pub enum Work {
     PanicsAfter(Duration),
     /// The call of `job` panics, before there is a future.
     PanicsInCall,
+    /// It panics at once, with a payload that is not the usual `&str`.
+    PanicsWith(Payload),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Payload {
+    String,
+    Number,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,6 +74,7 @@ impl Record {
                 _ if run.index >= MOST_RUNS => Box::pin(run.hang()),
                 Work::Takes(time) => Box::pin(run.end_after(time, End::Finished)),
                 Work::PanicsAfter(time) => Box::pin(run.end_after(time, End::Panicked)),
+                Work::PanicsWith(payload) => Box::pin(run.panic_with(payload)),
                 Work::PanicsInCall => {
                     run.end(End::Panicked);
                     unreachable!("the run has panicked")
@@ -114,6 +123,14 @@ impl Running {
         }
         step.end();
         self.end(end);
+    }
+
+    async fn panic_with(mut self, payload: Payload) {
+        self.end = End::Panicked;
+        resume_unwind(match payload {
+            Payload::String => Box::new(format!("run {} found no roads", self.index + 1)),
+            Payload::Number => Box::new(self.index),
+        })
     }
 
     fn end(mut self, end: End) {

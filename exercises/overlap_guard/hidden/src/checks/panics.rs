@@ -4,7 +4,8 @@ use harness::{Verdict, logs};
 use tracing::Level;
 
 use crate::Answer;
-use crate::job::Work::{PanicsAfter, PanicsInCall};
+use crate::job::Payload;
+use crate::job::Work::{PanicsAfter, PanicsInCall, PanicsWith};
 use crate::mistakes::PANIC_NOT_LOGGED;
 use crate::scene::{Period, Scene};
 
@@ -42,6 +43,16 @@ pub async fn logs_them(answer: Answer) -> Verdict {
         (
             "The second call of `job` panicked before it made a future.",
             [fine, PanicsInCall, fine],
+            280,
+        ),
+        (
+            "Run 2 panicked with a formatted message, which is a `String`.",
+            [fine, PanicsWith(Payload::String), fine],
+            280,
+        ),
+        (
+            "Run 2 panicked with a number, through `panic_any`.",
+            [fine, PanicsWith(Payload::Number), fine],
             280,
         ),
         (

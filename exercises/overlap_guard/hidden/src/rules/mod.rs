@@ -3,6 +3,8 @@
 mod ending;
 mod schedule;
 
+use std::time::Duration;
+
 use harness::{Failure, Mistake, Timeline, show};
 
 use crate::job::End;
@@ -16,8 +18,13 @@ impl Seen {
 
     pub fn in_scene(&self, failure: Failure) -> Failure {
         let failure = failure.when(&self.scene.story);
-        match self.scene.period.as_secs() {
-            0..3600 => failure.when(format!("The period was {}.", show(self.scene.period))),
+        let period = self.scene.period;
+        match period.as_secs() {
+            // `show` would round away the digits that matter.
+            _ if !period.subsec_nanos().is_multiple_of(1000) && period < Duration::MAX => {
+                failure.when(format!("The period was {} ns.", period.as_nanos()))
+            }
+            0..3600 => failure.when(format!("The period was {}.", show(period))),
             _ => failure,
         }
     }
