@@ -32,7 +32,7 @@ pub struct Job {
 pub enum Record {
     /// All checks of the exercise, sent before any runs.
     Plan(Vec<Planned>),
-    /// The check begins a scene. Only what the answer prints in the last one is shown.
+    /// The check begins a scene. Only what the answer prints in the one that failed is shown.
     Scene,
     /// The end of the check that was due.
     Finished(Outcome),
@@ -67,6 +67,8 @@ pub struct Finding {
     /// Lines that had a part in it, the most telling first. Only one in the answer is shown.
     pub pointers: Vec<Pointer>,
     pub timeline: Vec<Span>,
+    /// How many scenes the check had begun when it saw this. It may play more, to find the cause.
+    pub scene: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

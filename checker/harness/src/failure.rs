@@ -30,6 +30,7 @@ impl Failure {
         Self {
             finding: Box::new(Finding {
                 message: message.into(),
+                scene: Some(crate::runner::scenes_begun()),
                 ..Finding::default()
             }),
             skipped: false,

@@ -95,7 +95,7 @@ fn run_lane(
         let mut process = Process::start(launch(), &job)?;
         let plan = match process.next(interrupt)? {
             (Event::Record(Record::Plan(plan)), _) => plan,
-            (_, printed) => bail!(DidNotStart(printed.into_text())),
+            (_, printed) => bail!(DidNotStart(printed.into_text(None))),
         };
 
         let mut alive = true;
@@ -109,7 +109,10 @@ fn run_lane(
                     Outcome::Failed(explain(interruption, &printed))
                 }
             };
-            let output = printed.into_text();
+            let output = printed.into_text(match &outcome {
+                Outcome::Failed(finding) => finding.scene,
+                _ => None,
+            });
             runs.push((
                 due,
                 CheckRun {

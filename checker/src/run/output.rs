@@ -1,5 +1,7 @@
 //! What an answer prints during one check.
 
+use std::mem;
+
 /// Past this, the check is stopped.
 pub const FLOOD: usize = 2 * 1024 * 1024;
 /// How much of its end is kept.
@@ -7,6 +9,8 @@ const KEPT: usize = 4 * 1024;
 
 #[derive(Default)]
 pub struct Printed {
+    /// The text before the first scene, and that of each scene but the last.
+    earlier: Vec<String>,
     tail: String,
     is_cut: bool,
     /// Over all scenes.
@@ -24,10 +28,9 @@ impl Printed {
         }
     }
 
-    /// Forgets the text so far, since a failure speaks of its check's last scene.
     pub fn begin_scene(&mut self) {
-        self.tail.clear();
-        self.is_cut = false;
+        let text = self.take_tail();
+        self.earlier.push(text);
     }
 
     pub fn is_flood(&self) -> bool {
@@ -42,11 +45,19 @@ impl Printed {
         self.tail.contains(text)
     }
 
-    pub fn into_text(self) -> String {
-        if self.is_cut {
-            format!("…{}", self.tail)
+    /// The text of the scene with this number, or else of the last.
+    pub fn into_text(mut self, scene: Option<usize>) -> String {
+        let last = self.take_tail();
+        let asked_for = scene.and_then(|number| self.earlier.into_iter().nth(number));
+        asked_for.unwrap_or(last)
+    }
+
+    fn take_tail(&mut self) -> String {
+        let mark = if mem::take(&mut self.is_cut) {
+            "…"
         } else {
-            self.tail
-        }
+            ""
+        };
+        format!("{mark}{}", mem::take(&mut self.tail))
     }
 }

@@ -57,6 +57,25 @@ fn a_field_or_method_that_lost_its_pub_does_not_compile() {
 }
 
 #[test]
+fn the_output_shown_is_that_of_the_scene_that_failed() {
+    // After this mistake, the check plays an ordinary period to see whether that works.
+    let wrong = real_root().join("solutions/overlap_guard/wrong/rounding-adds-up.rs");
+    let prints = "println!(\"given {period:?}\"); let start =";
+    let wrong = fs::read_to_string(wrong)
+        .unwrap()
+        .replace("let start =", prints);
+    let dir = tempfile::tempdir().unwrap();
+    let file = dir.path().join("lib.rs");
+    fs::write(&file, wrong).unwrap();
+    let ran = Ran::of(
+        checker_in(real_root())
+            .args(["ex10", "--answer"])
+            .arg(&file),
+    );
+    ran.exits(1).says("given 10.37ms");
+}
+
+#[test]
 fn no_crate_is_built_in_two_ways() {
     let course = Course::find(real_root()).unwrap();
     let checks = course.exercises.iter().map(Exercise::checks_package);

@@ -2,11 +2,12 @@
 
 use std::fs::File;
 use std::io::{self, Write};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, OnceLock};
 use std::thread;
 
 use super::children;
-use crate::protocol::{Job, Record};
+use crate::protocol::{Job, Outcome, Record};
 
 pub struct Link {
     token: String,
@@ -15,6 +16,8 @@ pub struct Link {
 }
 
 static LINK: OnceLock<Mutex<Link>> = OnceLock::new();
+/// How many scenes the running check has begun.
+static SCENES: AtomicUsize = AtomicUsize::new(0);
 
 /// Reads the job, before any of the answer's code can.
 pub fn open() -> Job {
@@ -39,8 +42,18 @@ pub fn open() -> Job {
 /// Does nothing in an ordinary test, which has no checker to tell.
 pub fn begin_scene() {
     if LINK.get().is_some() {
+        SCENES.fetch_add(1, Relaxed);
         send(&Record::Scene);
     }
+}
+
+pub fn scenes_begun() -> usize {
+    SCENES.load(Relaxed)
+}
+
+pub fn end_check(outcome: Outcome) {
+    send(&Record::Finished(outcome));
+    SCENES.store(0, Relaxed);
 }
 
 pub fn send(record: &Record) {

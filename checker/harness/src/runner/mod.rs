@@ -19,7 +19,7 @@ use crate::protocol::{Job, Outcome, Planned, Record};
 use crate::{Check, Failure, clock, logs, threads};
 
 pub use fresh::in_fresh_process;
-pub(crate) use link::begin_scene;
+pub(crate) use link::{begin_scene, scenes_begun};
 pub use panics::take_panic;
 pub use watchdog::allow_real_time;
 pub(crate) use watchdog::on_check_poll as excuse_blocking;
@@ -55,7 +55,7 @@ fn run_share<A: Copy>(job: &Job, answer: A, checks: &[Check<A>]) -> ! {
     let numbered = checks.iter().enumerate();
     for (number, check) in numbered.skip(job.first).step_by(job.stride) {
         fastrand::seed(job.seed.rotate_left(16) ^ number as u64);
-        link::send(&Record::Finished(run_one(check, answer)));
+        link::end_check(run_one(check, answer));
         fresh::end_check();
     }
     process::exit(0)
