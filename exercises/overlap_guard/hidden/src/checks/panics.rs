@@ -24,6 +24,10 @@ pub async fn goes_on(answer: Answer) -> Verdict {
             [fine, PanicsInCall, fine, fine],
         ),
         (
+            "The very first call of `job` panicked.",
+            [PanicsInCall, fine, fine, fine],
+        ),
+        (
             "Run 2 lasted over two ticks, and then panicked.",
             [fine, slowly, fine, fine],
         ),
@@ -31,7 +35,13 @@ pub async fn goes_on(answer: Answer) -> Verdict {
         let scene = Scene::new(story, period.0, &works, period.percent(650));
         scene.play(answer).await?.ensure_on_schedule()?;
     }
-    Ok(())
+    let scene = Scene::new(
+        "Every run panicked.",
+        period.0,
+        &[panics],
+        period.percent(2550),
+    );
+    scene.play(answer).await?.ensure_on_schedule()
 }
 
 pub async fn logs_them(answer: Answer) -> Verdict {
@@ -40,6 +50,7 @@ pub async fn logs_them(answer: Answer) -> Verdict {
     // Each stop comes in the third period, so that an answer may log as late as it returns.
     for (story, works, stop_at) in [
         ("Runs 1 and 2 panicked.", [panics, panics, fine], 280),
+        ("All three runs panicked.", [panics; 3], 280),
         (
             "The second call of `job` panicked before it made a future.",
             [fine, PanicsInCall, fine],
@@ -65,35 +76,51 @@ pub async fn logs_them(answer: Answer) -> Verdict {
             [fine, fine, panics],
             230,
         ),
-        (
-            "No run panicked, and one was slow.",
-            [period.takes(130), fine, fine],
-            280,
-        ),
     ] {
-        logs::take();
         let scene = Scene::new(story, period.0, &works, period.percent(550));
-        let seen = scene
-            .stopped_at(period.percent(stop_at))
-            .play(answer)
-            .await?;
-        seen.ensure_stops()?;
-        let panics = seen.runs.iter().filter(|run| run.has_panicked()).count();
-        let entries = logs::take();
-        let (errors, others): (Vec<_>, Vec<_>) =
-            (entries.iter()).partition(|entry| entry.level == Level::ERROR);
-        if errors.len() < panics || (panics == 0 && !errors.is_empty()) {
-            let message = format!("Panics: {panics}. Entries at ERROR: {}.", errors.len());
-            let failure = seen.failure(PANIC_NOT_LOGGED, message);
-            let suspect = match panics {
-                0 => errors.first(),
-                _ => others.iter().find(|entry| entry.text.contains("panic")),
-            };
-            return Err(match suspect {
-                Some(entry) => entry.blame(failure),
-                None => failure,
-            });
-        }
+        ensure_logged(answer, scene.stopped_at(period.percent(stop_at))).await?;
+    }
+    logs_nothing_else(answer, period).await
+}
+
+async fn logs_nothing_else(answer: Answer, period: Period) -> Verdict {
+    let scene = |story, takes, stop_at| {
+        let story = format!("No run panicked, and {story}.");
+        let works = [period.takes(takes), period.takes(20)];
+        Scene::new(story, period.0, &works, period.percent(850)).stopped_at(period.percent(stop_at))
+    };
+    let mut suspended = scene("the process was suspended", 20, 650);
+    suspended.suspended = Some((period.percent(150), period.percent(540)));
+    for scene in [
+        scene("one was slow", 130, 280),
+        scene("the stop came during a run", 130, 50),
+        scene("the stop came before the call", 20, 0),
+        suspended,
+    ] {
+        ensure_logged(answer, scene).await?;
     }
     Ok(())
+}
+
+async fn ensure_logged(answer: Answer, scene: Scene) -> Verdict {
+    logs::take();
+    let seen = scene.play(answer).await?;
+    seen.ensure_stops()?;
+    let panics = seen.runs.iter().filter(|run| run.has_panicked()).count();
+    let entries = logs::take();
+    let (errors, others): (Vec<_>, Vec<_>) =
+        (entries.iter()).partition(|entry| entry.level == Level::ERROR);
+    if errors.len() >= panics && (panics > 0 || errors.is_empty()) {
+        return Ok(());
+    }
+    let message = format!("Panics: {panics}. Entries at ERROR: {}.", errors.len());
+    let failure = seen.failure(PANIC_NOT_LOGGED, message);
+    let suspect = match panics {
+        0 => errors.first(),
+        _ => others.iter().find(|entry| entry.text.contains("panic")),
+    };
+    Err(match suspect {
+        Some(entry) => entry.blame(failure),
+        None => failure,
+    })
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use harness::mistakes::LEAKED_TASK;
-use harness::{Clock, TaskCount, Verdict, drop_at_every_await, ensure};
+use harness::{Clock, TaskCount, Verdict, drop_at_every_await, ensure, show};
 use tokio_util::sync::CancellationToken;
 
 use crate::Answer;
@@ -111,7 +111,11 @@ pub async fn leaves_nothing(answer: Answer) -> Verdict {
             );
             tasks.ensure_none_leaked("the drop").await
         };
-        drop_at_every_await(period.percent(320), scene, nothing_runs).await?;
+        let swept = drop_at_every_await(period.percent(320), scene, nothing_runs).await;
+        swept.map_err(|failure| match stop_at {
+            Some(time) => failure.when(format!("`stop` was cancelled at {}.", show(time))),
+            None => failure,
+        })?;
     }
     Ok(())
 }

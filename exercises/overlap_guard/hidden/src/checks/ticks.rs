@@ -47,7 +47,10 @@ pub async fn skips_missed(answer: Answer) -> Verdict {
         let scene = Scene::new(story, period.0, &works, period.percent(950));
         scene.play(answer).await?.ensure_on_schedule()?;
     }
-    Ok(())
+    // More than a task may handle before tokio makes it yield.
+    let works = [1505, 2].map(|millis| Work::Takes(ms(millis)));
+    let scene = Scene::new("Run 1 lasted over 150 ticks.", ms(10), &works, ms(1545));
+    scene.play(answer).await?.ensure_on_schedule()
 }
 
 pub async fn wakes_late(answer: Answer) -> Verdict {
@@ -84,6 +87,12 @@ pub async fn takes_any_period(answer: Answer) -> Verdict {
             &instant,
             ms(900),
         ),
+        Scene::new(
+            "The period was 2^64 ms and 300 ms more, of which a cast to `u64` leaves 300 ms.",
+            ms(u64::MAX) + ms(301),
+            &instant,
+            ms(900),
+        ),
         // Played past a tick, since a cap on the wait shows no sooner.
         Scene::new("That is over a minute.", ms(61_000), &instant, ms(62_000)),
     ] {
@@ -101,6 +110,9 @@ pub async fn takes_any_period(answer: Answer) -> Verdict {
             return Err(failure.because(EXTREME_PERIOD));
         }
     }
+    let story = "The period was `Duration::MAX`, and `stop` was cancelled.";
+    let scene = Scene::new(story, Duration::MAX, &instant, ms(900)).stopped_at(ms(307));
+    scene.play(answer).await?.ensure_stops()?;
     keeps_fractions(answer).await
 }
 

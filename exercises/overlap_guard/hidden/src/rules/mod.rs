@@ -3,8 +3,6 @@
 mod ending;
 mod schedule;
 
-use std::time::Duration;
-
 use harness::{Failure, Mistake, Timeline, show};
 
 use crate::job::End;
@@ -20,12 +18,13 @@ impl Seen {
         let failure = failure.when(&self.scene.story);
         let period = self.scene.period;
         match period.as_secs() {
+            // The story tells of it.
+            3600.. => failure,
             // `show` would round away the digits that matter.
-            _ if !period.subsec_nanos().is_multiple_of(1000) && period < Duration::MAX => {
+            _ if !period.subsec_nanos().is_multiple_of(1000) => {
                 failure.when(format!("The period was {} ns.", period.as_nanos()))
             }
-            0..3600 => failure.when(format!("The period was {}.", show(period))),
-            _ => failure,
+            _ => failure.when(format!("The period was {}.", show(period))),
         }
     }
 
