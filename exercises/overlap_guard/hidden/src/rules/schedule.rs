@@ -133,6 +133,8 @@ impl Seen {
         Some(match self.back_to_back(index) {
             _ if start == before.start && self.is_tick(start) => TICK_USED_TWICE,
             1 if overran => LATE_RUN,
+            // No tick was missed, so there is nothing to catch up on.
+            1.. if before.has_panicked() && !overran => SCHEDULE_DRIFTS,
             1.. => CATCH_UP_BURST,
             0 if start > due && self.is_tick(start) => TICK_MISSED,
             0 => SCHEDULE_DRIFTS,
