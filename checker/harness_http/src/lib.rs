@@ -62,6 +62,8 @@ struct Network {
     dialled: Mutex<usize>,
     /// Has a receiver for each connection on which a reply is being delayed.
     delayed: watch::Sender<()>,
+    /// Has a receiver for each connection that the relay serves.
+    serving: watch::Sender<()>,
 }
 
 impl Api {
@@ -95,6 +97,7 @@ impl Api {
             heads_read: watch::Sender::new(()),
             dialled: Mutex::default(),
             delayed: watch::Sender::new(()),
+            serving: watch::Sender::new(()),
         });
         Self {
             url,
@@ -117,13 +120,24 @@ impl Api {
 
     /// Whether a connection is still open with part of its reply to come. The clock does not move.
     pub async fn has_a_client_waiting(&self) -> bool {
-        settle().await;
-        tokio::select! {
-            biased;
-            () = self.network.delayed.closed() => {}
-            () = relay::delivered() => {}
-        }
+        let_connections_close(&self.network.delayed).await;
         !self.network.delayed.is_closed()
+    }
+
+    /// Returns once the replies that are due have reached the client. The clock does not move.
+    pub async fn deliver(&self) {
+        let_connections_close(&self.network.serving).await;
+        settle().await;
+    }
+}
+
+/// Waits for `connections` to close, but only for as long as something may be on its way.
+async fn let_connections_close(connections: &watch::Sender<()>) {
+    settle().await;
+    tokio::select! {
+        biased;
+        () = connections.closed() => {}
+        () = relay::delivered() => {}
     }
 }
 

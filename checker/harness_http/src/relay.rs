@@ -38,6 +38,7 @@ async fn exchange(
     hold: Option<ClockHold>,
     network: &Network,
 ) -> io::Result<()> {
+    let _serving = network.serving.subscribe();
     let is_foreign = hold.is_none();
     let mut hold = hold.unwrap_or_else(ClockHold::begin);
     client.get_ref().set_nodelay(true)?;

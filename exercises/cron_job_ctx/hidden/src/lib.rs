@@ -8,6 +8,7 @@ mod checks;
 mod diagnosis;
 #[cfg(test)]
 mod facts;
+mod gate;
 mod mistakes;
 mod plan;
 mod script;

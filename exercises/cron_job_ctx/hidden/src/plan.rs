@@ -69,6 +69,18 @@ impl Script {
         }
     }
 
+    /// If the last step stalls in an error's body, the plan of a run that gives up on it at `end`.
+    /// A run may read that body for as long as the step lasts, for a shorter time or not at all.
+    pub fn plan_giving_up_at(&self, end: Duration) -> Option<Plan> {
+        let last = self.plan().steps.pop()?;
+        let reply = self.behaviour_of(last.step);
+        reply.stalls_in_an_error_body().then(|| {
+            let mut script = self.clone();
+            script.behaviour(last.step).body_takes = end.saturating_sub(last.from + reply.takes);
+            script.plan()
+        })
+    }
+
     /// The deadline of a step that starts at `from`.
     pub fn deadline_of_step(&self, from: Duration) -> Duration {
         let own = from.saturating_add(self.step_limit);

@@ -35,7 +35,8 @@ pub struct Behaviour {
 pub enum Cancel {
     BeforeTheRun,
     At(Duration),
-    /// From within a store call, as it succeeds.
+    /// As the step succeeds: from within a store call, or between the arrival of a fetch's last
+    /// byte and the run's next poll.
     AsItEnds(Step),
 }
 
@@ -100,6 +101,10 @@ impl Behaviour {
     pub fn has_bad_status(self) -> bool {
         self.status.is_some_and(|status| status / 100 != 2)
     }
+
+    pub fn stalls_in_an_error_body(self) -> bool {
+        self.has_bad_status() && self.body_takes == NEVER
+    }
 }
 
 /// The places in which a run can wait for ever.
@@ -108,11 +113,14 @@ pub enum Stall {
     Load,
     Head,
     Body,
+    /// The body of a 503, which a run need not wait for. Only for the last batch.
+    ErrorBody,
     Save,
     Checkpoint,
 }
 
 impl Stall {
+    /// All that no run can avoid.
     pub const EVERYWHERE: [Self; 5] = [
         Self::Load,
         Self::Head,
@@ -127,7 +135,7 @@ impl Stall {
         let step = script.step(
             match self {
                 Self::Load => |_| Step::Load,
-                Self::Head | Self::Body => Step::Fetch,
+                Self::Head | Self::Body | Self::ErrorBody => Step::Fetch,
                 Self::Save => Step::Save,
                 Self::Checkpoint => Step::Checkpoint,
             },
@@ -135,7 +143,10 @@ impl Stall {
         );
         let mut since = script.plan().of(step).from;
         let behaviour = script.behaviour(step);
-        if let Self::Body = self {
+        if let Self::ErrorBody = self {
+            behaviour.status = Some(503);
+        }
+        if let Self::Body | Self::ErrorBody = self {
             since += behaviour.takes;
             behaviour.body_takes = NEVER;
         } else {

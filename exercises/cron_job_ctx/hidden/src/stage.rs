@@ -9,6 +9,7 @@ use harness_http::{Api, Reply, Request};
 use support::inspect::{self, Inspect, Line};
 use support::{BatchId, CancelGuard, Context, ContextError, RunOutcome};
 
+use crate::gate::Gate;
 use crate::plan::{Ending, Plan};
 use crate::script::{Cancel, Script, Step};
 use crate::store::ScriptedStore;
@@ -103,24 +104,36 @@ impl Stage {
     }
 
     pub async fn play(&self, script: Script) -> Verdict<Trace> {
-        let plan = script.plan();
         let (scene, run) = self.set(script).await;
         let connections_before = self.api.connections();
-        let mut call = Call::start(scene.clock, run).await;
+        let (mut call, mut plan) = match scene.script.cancel {
+            Some(Cancel::AsItEnds(Step::Fetch(id))) => {
+                self.cancel_as_fetched(&scene, run, id).await
+            }
+            _ => (Call::start(scene.clock, run).await, scene.script.plan()),
+        };
 
         let is_cut = |ending| !matches!(ending, Ending::Succeeds | Ending::Fails);
         let cut = plan.steps.iter().rfind(|planned| is_cut(planned.ending));
         let cut_at = cut.map_or(plan.end, |planned| planned.to);
         let mut returned = call.returned_by(cut_at).await?;
         let (mut awaited, mut kept_a_request_open) = (Vec::new(), false);
-        if returned.is_none() {
+        if let Some(end) = &returned {
+            plan = scene.script.plan_giving_up_at(end.at).unwrap_or(plan);
+        } else {
             if let Some(Cancel::At(_)) = scene.script.cancel {
+                // A run that has hung up on an error's body owed its outcome before this stop.
+                if let Some(unread) = scene.script.plan_giving_up_at(Duration::ZERO)
+                    && !scene.has_a_request_open().await
+                {
+                    plan = unread;
+                }
                 scene.cancel_root();
                 harness::settle().await;
             }
             awaited = lineage::contexts_made();
             awaited.retain(|context| context.is_awaited() && context.ended().is_none());
-            kept_a_request_open = scene.tasks.extra().await > 1;
+            kept_a_request_open = scene.has_a_request_open().await;
             returned = call.returned_by(plan.end + OVERTIME).await?;
         }
         harness::settle().await;
@@ -135,6 +148,29 @@ impl Stage {
             kept_a_request_open,
             logs: logs::take(),
         })
+    }
+
+    /// Plays until the run finds, in one poll, the body of `id` complete and the root cancelled.
+    async fn cancel_as_fetched(
+        &self,
+        scene: &Scene,
+        run: BoxFuture<'static, RunOutcome>,
+        id: BatchId,
+    ) -> (Call<RunOutcome>, Plan) {
+        let mut script = scene.script.clone();
+        let fetched = script.plan().of(Step::Fetch(id)).to;
+        let (_gate, run) = Gate::closing_at(scene.clock.instant(fetched), run);
+        let call = Call::start(scene.clock, run).await;
+        scene.clock.play_until(fetched).await;
+        self.api.deliver().await;
+        if scene.seen().includes(Step::Save(id)) {
+            // A task of the run's has gone on under a live root, as it may. The gap is past.
+            script.cancel = None;
+        } else {
+            scene.cancel_root();
+            harness::settle().await;
+        }
+        (call, script.plan())
     }
 
     /// Builds a scene and the answer's future, not yet polled.
@@ -208,6 +244,11 @@ impl Scene {
     pub fn cancel_root(&self) {
         self.seen().logged_before_cancel = logs::count();
         self.guard.cancel();
+    }
+
+    /// A connection is a task beside the run's own.
+    async fn has_a_request_open(&self) -> bool {
+        self.tasks.extra().await > 1
     }
 
     fn serve(&self, request: &Request) -> Reply {

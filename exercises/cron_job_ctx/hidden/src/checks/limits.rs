@@ -38,6 +38,7 @@ pub async fn slow_fetch(answer: Answer) -> Verdict {
     stage.expect(Stall::Head.script(2, 0).0).await?;
     // The body gets what the head has left, not a limit of its own.
     stage.expect(Stall::Body.script(2, 0).0).await?;
+    stage.expect(Stall::ErrorBody.script(1, 0).0).await?;
     Ok(())
 }
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use harness::lineage::contexts_made;
 use harness::{Failure, Verdict, drop_at_every_await, random};
+use support::Context;
 use support::inspect::Inspect;
 
 use crate::mistakes::LEAKED_TASK;
@@ -17,6 +18,8 @@ use crate::{Answer, diagnosis};
 const ROUNDS: usize = 40;
 /// For the same race in a check of another rule, where only a steady score is at stake.
 pub const FEWER_ROUNDS: usize = 12;
+/// Each of these costs a request. They miss a fetch that wins a two-way race once in 10^6 runs.
+const FETCH_ROUNDS: usize = 20;
 
 /// The root is cancelled while the run waits in `stall`, in the first of its `batches`.
 pub fn cancelled_in(stall: Stall, batches: usize) -> Script {
@@ -25,8 +28,7 @@ pub fn cancelled_in(stall: Stall, batches: usize) -> Script {
     script
 }
 
-async fn stops_in(answer: Answer, stalls: &[Stall]) -> Verdict {
-    let stage = Stage::new(answer).await;
+async fn stops_in(stage: &Stage, stalls: &[Stall]) -> Verdict {
     for &stall in stalls {
         // With a batch to follow, and in the last one, where no loop looks again.
         for batches in [2, 1] {
@@ -37,22 +39,27 @@ async fn stops_in(answer: Answer, stalls: &[Stall]) -> Verdict {
 }
 
 pub async fn in_a_request(answer: Answer) -> Verdict {
-    stops_in(answer, &[Stall::Head]).await?;
+    let stage = Stage::new(answer).await;
+    stops_in(&stage, &[Stall::Head]).await?;
     // A stop outranks an earlier failure.
     let (mut script, _) = Stall::Head.script(2, 1);
     script.behaviour(script.step(Step::Fetch, 0)).status = Some(500);
     let since = script.plan().of(script.step(Step::Fetch, 1)).from;
     script.cancel = Some(Cancel::At(since + random::millis(40..90)));
-    Stage::new(answer).await.expect(script).await?;
+    stage.expect(script).await?;
     Ok(())
 }
 
 pub async fn in_a_body(answer: Answer) -> Verdict {
-    stops_in(answer, &[Stall::Body]).await
+    let stage = Stage::new(answer).await;
+    stops_in(&stage, &[Stall::Body]).await?;
+    stage.expect(cancelled_in(Stall::ErrorBody, 1)).await?;
+    Ok(())
 }
 
 pub async fn in_the_store(answer: Answer) -> Verdict {
-    stops_in(answer, &[Stall::Load, Stall::Save, Stall::Checkpoint]).await
+    let stage = Stage::new(answer).await;
+    stops_in(&stage, &[Stall::Load, Stall::Save, Stall::Checkpoint]).await
 }
 
 pub async fn between_steps(answer: Answer) -> Verdict {
@@ -65,6 +72,23 @@ pub async fn between_steps(answer: Answer) -> Verdict {
         expired.run_limit = expired.plan().of(last).to;
         for script in [cancelled, expired] {
             expect_every_time(&stage, script, ROUNDS).await?;
+        }
+    }
+    after_a_fetch(&stage).await
+}
+
+/// The body and the stop are ready in the same poll. If the stop wins the answer's race, that may
+/// be luck, so the scene is played again. If it loses and no save follows, the answer has looked.
+async fn after_a_fetch(stage: &Stage) -> Verdict {
+    let mut script = Script::with_batches(1);
+    let fetch = script.step(Step::Fetch, 0);
+    script.behaviour(fetch).body_takes = random::millis(10..40);
+    script.cancel = Some(Cancel::AsItEnds(fetch));
+    let may_have_won = |context: &Context| context.was_awaited() && context.was_found_ended();
+    for _ in 0..FETCH_ROUNDS {
+        let trace = stage.expect(script.clone()).await?;
+        if trace.plan.stop.is_none() || !contexts_made().iter().any(may_have_won) {
+            break;
         }
     }
     Ok(())

@@ -24,14 +24,21 @@ impl Fork<'_> {
         } else {
             self.what_came(last)
         };
-        past.unwrap_or_default() + &now
+        let reply = self.trace.scene.script.behaviour_of(last.step);
+        let stall = (reply.status.filter(|_| reply.stalls_in_an_error_body()))
+            .map(|status| format!("The API answered {status}, and that reply's body stalled. "));
+        past.or(stall).unwrap_or_default() + &now
     }
 
     fn what_came(&self, Planned { step, ending, .. }: Planned) -> String {
         let (script, at) = (&self.trace.scene.script, show(self.due));
         let stopped = self.stop().map(|stop| self.stopped(stop));
         let is_empty = matches!(step, Step::Fetch(id) if script.body_of(id) == Some(&[]));
-        match (stopped, ending, script.behaviour_of(step).status) {
+        let behaviour = script.behaviour_of(step);
+        let news = behaviour
+            .status
+            .filter(|_| !behaviour.stalls_in_an_error_body());
+        match (stopped, ending, news) {
             (Some(stopped), Ending::Succeeds, _) => format!("{stopped}, as {step} succeeded."),
             (Some(stopped), ..) if self.is_in_body() => {
                 format!("{stopped}, during {step}, with half of the body read.")
@@ -44,7 +51,7 @@ impl Fork<'_> {
             (None, _, Some(status)) if is_empty => {
                 format!("At {at} the API answered {status} to {step}, with an empty body.")
             }
-            (None, Ending::Fails, _) if self.is_in_body() => {
+            (None, Ending::Fails, _) if behaviour.breaks && self.is_in_body() => {
                 format!("At {at} the connection broke during {step}, with half of the body read.")
             }
             (None, _, Some(status)) => format!("At {at} the API answered {status} to {step}."),
