@@ -30,7 +30,8 @@ pub struct Seen {
     pub stop: Option<Moment>,
     pub calls: Calls,
     pub returned: Option<Returned<anyhow::Result<Drain>>>,
-    job_ended: Option<Duration>,
+    /// When the job ended, or would have: the scene stops when the answer returns.
+    job_ends: Option<Duration>,
     left_a_job: bool,
 }
 
@@ -56,12 +57,15 @@ impl Seen {
             Event::SchedulerStopped { by, at } => Some(moment(position, at, by)),
             _ => None,
         });
+        let ended_at = |context: &Context| Some(stage.clock.time_of(context.ended()?.at));
+        let foreseen =
+            (ended_at(&stage.root).zip(stage.scene.job_ends())).map(|(told, needs)| told + needs);
         Seen {
             scene: stage.scene,
             cancel,
             stop,
             calls: stage.store.calls(),
-            job_ended: (stage.job.ended()).map(|ending| stage.clock.time_of(ending.at)),
+            job_ends: ended_at(&stage.job).or(foreseen),
             journal,
             stage,
             returned,
@@ -105,9 +109,7 @@ impl Seen {
             timeline = timeline.row("grace", scene.grace, "over");
         }
         if scene.job != Job::NotRunning {
-            // The scene stops when the answer returns, which may be before the job would.
-            let foreseen = (self.cancel.zip(scene.job_ends())).map(|(told, needs)| told.at + needs);
-            let end = self.job_ended.or(foreseen);
+            let end = self.job_ends;
             timeline = timeline.row("job", end, end.map_or("still running", |_| "ends"));
         }
         let due = scene.wait_ends();
