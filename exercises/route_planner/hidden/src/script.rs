@@ -113,6 +113,8 @@ impl Script {
     /// Sets the scene for a failure's message.
     pub fn describe(&self) -> String {
         let at = show(self.stop_at);
+        let [requests, total] = [self.request_grace, self.total_grace].map(show_limit);
+        let graces = format!("`request_grace` was {requests} and `total_grace` {total}.");
         let event = match (self.trigger, &self.server_error) {
             (Trigger::Cancel, _) => format!("The root was cancelled at {at}"),
             (Trigger::Deadline, _) => format!("The root's deadline passed at {at}"),
@@ -121,7 +123,7 @@ impl Script {
                 let root = self.root_follows_at.map_or(String::new(), |later| {
                     format!(", and the root was cancelled only at {}", show(later))
                 });
-                return format!("The server {ended} at {at}{root}.");
+                return format!("The server {ended} at {at}{root}. {graces}");
             }
         };
         let load = match self.load {
@@ -130,7 +132,6 @@ impl Script {
             Load::Stream => "a stream open".to_owned(),
             Load::Deaf => "a request that never ends".to_owned(),
         };
-        let [requests, total] = [self.request_grace, self.total_grace].map(show_limit);
-        format!("{event}, with {load}. `request_grace` was {requests} and `total_grace` {total}.")
+        format!("{event}, with {load}. {graces}")
     }
 }
