@@ -99,9 +99,14 @@ pub async fn wait_for(event: impl Future, own_thread_possible: impl Fn() -> bool
         if happened || !(own_thread_possible() && answer_has_started_one()) {
             return;
         }
-        let _ = spawn_blocking(|| thread::sleep(ms(1))).await;
+        nap().await;
     }
     STUCK_BEFORE.store(true, Relaxed);
+}
+
+/// Lets a real millisecond pass, during which tasks run and the clock stands still.
+pub async fn nap() {
+    let _ = spawn_blocking(|| thread::sleep(ms(1))).await;
 }
 
 /// Blocks until `done`, so that threads get on while no task does. Gives up after `naps` of 1 ms.

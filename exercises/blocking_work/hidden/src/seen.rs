@@ -7,9 +7,8 @@ use std::time::Duration;
 
 use futures::FutureExt;
 use harness::threads::{self, Whose};
-use harness::{Call, TaskCount, Verdict, ms, settle};
+use harness::{Call, TaskCount, Verdict, settle};
 use tokio::sync::watch::Ref;
-use tokio::task::spawn_blocking;
 use tokio_util::sync::CancellationToken;
 
 use crate::map::{Controls, Log};
@@ -109,7 +108,7 @@ impl Seen {
             if until(&self.log()) {
                 return;
             }
-            nap().await;
+            threads::nap().await;
         }
     }
 
@@ -164,7 +163,7 @@ impl Seen {
             if self.tasks.extra().await == 0 || self.controls.let_threads_rest() {
                 break;
             }
-            nap().await;
+            threads::nap().await;
         }
         self.tasks.ensure_none_leaked("the work was over").await
     }
@@ -180,10 +179,6 @@ impl Seen {
         };
         threads::wait_for(log.wait_for(condition), own_thread_possible).await;
     }
-}
-
-async fn nap() {
-    let _ = spawn_blocking(|| thread::sleep(ms(1))).await;
 }
 
 impl Drop for Seen {

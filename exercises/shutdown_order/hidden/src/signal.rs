@@ -1,12 +1,10 @@
 //! The checks of `shutdown_signal`. Each has a fresh process, which sends itself real signals.
 
-use std::thread;
 use std::time::Duration;
 
 use harness::signals::{self, Signal};
-use harness::{BoxFuture, Call, Clock, Failure, TaskCount, Verdict, ensure, ms, settle, show};
+use harness::{BoxFuture, Call, Clock, Failure, TaskCount, Verdict, ensure, settle, show, threads};
 use support::inspect::{self, Event, Line};
-use tokio::task::spawn_blocking;
 use tokio::time::advance;
 
 use crate::Answer;
@@ -197,7 +195,7 @@ impl Waiting {
             if self.call.has_ended() || !self.has_own_thread {
                 break;
             }
-            let _ = spawn_blocking(|| thread::sleep(ms(1))).await;
+            threads::nap().await;
         }
         self.call.has_ended()
     }
