@@ -175,23 +175,20 @@ fn diagnostic(message: &Message, sources: &SourceMap) -> Diagnostic {
 
 /// As lld and GNU ld word it.
 fn undefined_symbol(error: &Message) -> Option<&str> {
+    let starts = ["undefined symbol: ", "undefined reference to `"];
     let mut notes = error.children.iter().map(|child| &child.message);
-    notes.find_map(|text| {
-        let starts = ["undefined symbol: ", "undefined reference to `"];
-        let (_, rest) = starts.iter().find_map(|start| text.split_once(start))?;
-        rest.split(['\n', '\'']).next()
-    })
+    notes.find_map(|text| name_between(text, &starts, &['\n', '\'']))
 }
 
 fn unknown_crate(error: &Message) -> Option<&str> {
+    let starts = ["unlinked crate `", "can't find crate for `"];
     let labels = error.spans.iter().filter_map(|span| span.label.as_ref());
     let notes = error.children.iter().map(|child| &child.message);
-    labels
-        .chain(notes)
-        .chain([&error.message])
-        .find_map(|text| {
-            let starts = ["unlinked crate `", "can't find crate for `"];
-            let (_, rest) = starts.iter().find_map(|start| text.split_once(start))?;
-            rest.split('`').next()
-        })
+    let mut texts = labels.chain(notes).chain([&error.message]);
+    texts.find_map(|text| name_between(text, &starts, &['`']))
+}
+
+fn name_between<'a>(text: &'a str, starts: &[&str], ends: &[char]) -> Option<&'a str> {
+    let (_, rest) = starts.iter().find_map(|start| text.split_once(start))?;
+    rest.split(ends).next()
 }

@@ -2,12 +2,27 @@
 
 use std::collections::HashMap;
 use std::fs;
+use std::path::PathBuf;
 use std::process::Command;
 
 use checker::course::Course;
 use checker::exercise::Exercise;
 
 use crate::fixture::{Ran, checker_in, closed_port, real_root};
+
+fn read(file: &str) -> String {
+    fs::read_to_string(real_root().join(file)).unwrap()
+}
+
+/// Checks `source` as an answer to `exercise`, and gives the path that it had.
+fn check(exercise: &str, source: &str) -> (Ran, PathBuf) {
+    let dir = tempfile::tempdir().unwrap();
+    let file = dir.path().join("lib.rs");
+    fs::write(&file, source).unwrap();
+    let mut command = checker_in(real_root());
+    command.args([exercise, "--answer"]).arg(&file);
+    (Ran::of(&mut command), file)
+}
 
 #[test]
 fn every_stub_right_answer_and_wrong_answer_gets_its_verdict() {
@@ -26,13 +41,8 @@ fn a_proxy_is_not_used_for_the_checks_own_servers() {
 
 #[test]
 fn the_readme_shows_a_true_diagnosis() {
-    let read = |file| fs::read_to_string(real_root().join(file)).unwrap();
     let wrong = read("solutions/call_within_budget/wrong/fresh-root-context.rs");
-    let dir = tempfile::tempdir().unwrap();
-    let file = dir.path().join("lib.rs");
-    fs::write(&file, wrong.replace(" // <- here", "")).unwrap();
-
-    let ran = Ran::of(checker_in(real_root()).args(["ex1", "--answer"]).arg(&file));
+    let (ran, file) = check("ex1", &wrong.replace(" // <- here", ""));
     let students_file = "exercises/call_within_budget/src/lib.rs";
     let screen = (ran.exits(1).stdout).replace(file.to_str().unwrap(), students_file);
     let (_checks, diagnosis) = screen.split_once("\n\n").unwrap();
@@ -45,13 +55,9 @@ fn the_readme_shows_a_true_diagnosis() {
 
 #[test]
 fn a_field_or_method_that_lost_its_pub_does_not_compile() {
-    let right = real_root().join("solutions/commit_despite_disconnect/solution.rs");
-    let right = fs::read_to_string(right).unwrap();
-    let dir = tempfile::tempdir().unwrap();
-    let file = dir.path().join("lib.rs");
+    let right = read("solutions/commit_despite_disconnect/solution.rs");
     for member in ["async fn book", "tracker:"] {
-        fs::write(&file, right.replace(&format!("pub {member}"), member)).unwrap();
-        let ran = Ran::of(checker_in(real_root()).args(["ex8", "--answer"]).arg(&file));
+        let (ran, _) = check("ex8", &right.replace(&format!("pub {member}"), member));
         ran.exits(1).says("differs from the stub's").says("private");
     }
 }
@@ -59,19 +65,9 @@ fn a_field_or_method_that_lost_its_pub_does_not_compile() {
 #[test]
 fn the_output_shown_is_that_of_the_scene_that_failed() {
     // After this mistake, the check plays an ordinary period to see whether that works.
-    let wrong = real_root().join("solutions/overlap_guard/wrong/rounding-adds-up.rs");
+    let wrong = read("solutions/overlap_guard/wrong/rounding-adds-up.rs");
     let prints = "println!(\"given {period:?}\"); let start =";
-    let wrong = fs::read_to_string(wrong)
-        .unwrap()
-        .replace("let start =", prints);
-    let dir = tempfile::tempdir().unwrap();
-    let file = dir.path().join("lib.rs");
-    fs::write(&file, wrong).unwrap();
-    let ran = Ran::of(
-        checker_in(real_root())
-            .args(["ex10", "--answer"])
-            .arg(&file),
-    );
+    let (ran, _) = check("ex10", &wrong.replace("let start =", prints));
     ran.exits(1).says("given 10.37ms");
 }
 
