@@ -1,15 +1,24 @@
 use std::path::Path;
+use std::process::Command;
 use std::{env, fs};
 
 #[test]
 fn committed_code_matches_the_proto_file() {
     let package = Path::new(env!("CARGO_MANIFEST_DIR"));
     let out = tempfile::tempdir().unwrap();
-    let descriptors = protox::compile(["geo.proto"], [package]).unwrap();
-    tonic_prost_build::configure()
-        .out_dir(out.path())
-        .compile_fds(descriptors)
+    let generator = Command::new(env!("CARGO"))
+        .current_dir(package)
+        .args(["run", "--locked", "--manifest-path=generator/Cargo.toml"])
+        .args([
+            "--target-dir",
+            concat!(env!("CARGO_TARGET_TMPDIR"), "/generator"),
+            "--",
+        ])
+        .arg(out.path())
+        .output()
         .unwrap();
+    let complaint = String::from_utf8_lossy(&generator.stderr);
+    assert!(generator.status.success(), "{complaint}");
     let generated = fs::read_to_string(out.path().join("geo.v1.rs")).unwrap();
 
     let committed = package.join("src/geo.v1.rs");
