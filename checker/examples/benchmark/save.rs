@@ -1,9 +1,9 @@
 //! From a save to its verdict.
 
-use std::fs;
 use std::io::{BufRead, BufReader, Lines};
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::Instant;
+use std::{array, fs};
 
 use anyhow::{Context, Result, ensure};
 use checker::catalogue::Catalogue;
@@ -48,67 +48,65 @@ pub fn run(workspace: &Workspace, exercises: &[&Exercise], rounds: usize) -> Res
                 false,
             ),
         ];
-        let each_edit =
-            |timing: &mut dyn FnMut(&str, bool) -> Result<Seconds>| -> Result<[Seconds; 2]> {
-                let mut timings = [Vec::new(), Vec::new()];
-                for _ in 0..=rounds {
-                    for ((source, passes), timings) in edits.iter().zip(&mut timings) {
-                        timings.push(timing(source, *passes)?);
-                    }
-                }
-                // The first round only warms the caches.
-                Ok(timings.map(|mut timings| median(timings.split_off(1))))
-            };
-        let ours = |command: &dyn Fn() -> Command| {
-            each_edit(&mut |source, passes| {
+        let layout = Layout::of(workspace, exercise)?;
+        let ours = |command: &mut Command| {
+            each(&edits, |source, passes| {
                 fs::write(exercise.student_file(), source)?;
-                time(&mut command(), passes)
+                time(command, passes)
             })
         };
-        let binary = ours(&|| workspace.checker(&[&id]))?;
-        let cargo_run = ours(&|| workspace.cargo_run(&[&id]))?;
-        let mut watch = Watch::start(workspace, exercise)?;
-        let watched = each_edit(&mut |source, passes| watch.time_save(exercise, source, passes))?;
-        memory = megabytes(watch.child.id(), "status", "VmHWM:")
-            .map(|peak| peak.max(memory.unwrap_or(0.0)));
-        drop(watch);
-        fs::copy(exercise.stub(), exercise.student_file())?;
-
-        let layout = Layout::of(workspace, exercise)?;
         let theirs = |rival: Rival| {
-            let mut timing = |source: &str, passes| {
+            let timing = |source: &str, passes| {
                 layout.save(source);
                 time(&mut layout.check(rival), passes)
             };
             rival
                 .is_installed()
-                .then(|| each_edit(&mut timing))
+                .then(|| each(&edits, timing))
                 .transpose()
         };
-        let (rustlings, workshop) = (theirs(Rival::Rustlings)?, theirs(Rival::WorkshopRunner)?);
+        // All take a turn in each round, so that a slow minute of the machine falls on all alike.
+        let mut timings = Vec::new();
+        for _ in 0..rounds {
+            let binary = ours(&mut workspace.checker(&[&id]))?;
+            let cargo_run = ours(&mut workspace.cargo_run(&[&id]))?;
+            // `watch` ignores a save that changes nothing.
+            let restore_stub = || fs::copy(exercise.stub(), exercise.student_file());
+            restore_stub()?;
+            let mut watch = Watch::start(workspace, exercise)?;
+            let watched = each(&edits, |source, passes| {
+                watch.time_save(exercise, source, passes)
+            })?;
+            memory = megabytes(watch.child.id(), "status", "VmHWM:")
+                .map(|peak| peak.max(memory.unwrap_or(0.0)));
+            drop(watch);
+            restore_stub()?;
+            let [rustlings, workshop] = [Rival::Rustlings, Rival::WorkshopRunner].map(theirs);
+            timings.push([
+                Some(binary),
+                Some(watched),
+                Some(cargo_run),
+                rustlings?,
+                workshop?,
+            ]);
+        }
 
         for (index, verdict) in ["passing", "failing"].into_iter().enumerate() {
-            let slower = binary[index].max(watched[index]);
-            let seconds =
-                |timings: Option<[Seconds; 2]>| figure(timings.map(|all| all[index]), 2, " s");
-            let ratio = |theirs: Option<[Seconds; 2]>, ours| {
-                figure(theirs.map(|all| all[index] / ours), 1, "")
+            let medians = array::from_fn(|runner| {
+                let timings = timings.iter().map(|round| Some(round[runner]?[index]));
+                timings.collect::<Option<_>>().map(median)
+            });
+            let [binary, watched, cargo_run, rustlings, workshop] = medians;
+            let slower = binary.zip(watched).map(|(a, b)| a.max(b));
+            let ratio = |theirs: Option<Seconds>, ours: Option<Seconds>| {
+                figure(theirs.zip(ours).map(|(theirs, ours)| theirs / ours), 1, "")
             };
             let mut cells = vec![format!("{id} {verdict}")];
-            cells.extend(
-                [
-                    Some(binary),
-                    Some(watched),
-                    Some(cargo_run),
-                    rustlings,
-                    workshop,
-                ]
-                .map(seconds),
-            );
+            cells.extend(medians.map(|seconds| figure(seconds, 2, " s")));
             cells.extend([
                 ratio(rustlings, slower),
                 ratio(workshop, slower),
-                ratio(rustlings, cargo_run[index]),
+                ratio(rustlings, cargo_run),
             ]);
             row(&cells);
         }
@@ -118,6 +116,17 @@ pub fn run(workspace: &Workspace, exercises: &[&Exercise], rounds: usize) -> Res
         figure(memory, 0, " MB")
     );
     Ok(())
+}
+
+/// Times each edit in turn, given its source and whether it passes.
+fn each(
+    edits: &[(String, bool); 2],
+    mut timing: impl FnMut(&str, bool) -> Result<Seconds>,
+) -> Result<[Seconds; 2]> {
+    let mut save = |(source, passes): &(String, bool)| timing(source, *passes);
+    // Untimed: the caches are still those of the runner before.
+    save(&edits[1])?;
+    Ok([save(&edits[0])?, save(&edits[1])?])
 }
 
 pub fn trouble(workspace: &Workspace, exercises: &[&Exercise], rounds: usize) -> Result<()> {
