@@ -3,9 +3,20 @@
 
 /// Whether `answer` plainly declares every public field and method of `stub`.
 pub fn keeps_public_members(stub: &str, answer: &str) -> bool {
-    let declared: Vec<_> = answer.lines().filter_map(public_name).collect();
-    let members = stub.lines().filter(|line| line.starts_with(' '));
-    (members.filter_map(public_name)).all(|name| declared.contains(&name))
+    let declared: Vec<_> = public_members(answer).collect();
+    public_members(stub).all(|member| declared.contains(&member))
+}
+
+/// Each name with the line that opens its item, since another type may have a member of that name.
+fn public_members(source: &str) -> impl Iterator<Item = (&str, &str)> {
+    let mut item = "";
+    source.lines().filter_map(move |line| {
+        if line.starts_with(char::is_whitespace) || line.is_empty() {
+            return Some((item, public_name(line)?));
+        }
+        item = line;
+        None
+    })
 }
 
 fn public_name(line: &str) -> Option<&str> {
@@ -35,6 +46,16 @@ mod tests {
             ("pub async", "// pub async fn run\n async"),
         ] {
             assert!(!keeps_public_members(STUB, &STUB.replace(from, to)), "{to}");
+        }
+    }
+
+    #[test]
+    fn a_public_member_of_another_type_does_not_stand_in() {
+        let other = STUB.replace("Job", "Other");
+        assert!(keeps_public_members(STUB, &format!("{other}{STUB}")));
+        for (from, to) in [("pub root", "root"), ("pub async", "async")] {
+            let answer = other.clone() + &STUB.replace(from, to);
+            assert!(!keeps_public_members(STUB, &answer), "{to}");
         }
     }
 }
