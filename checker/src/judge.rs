@@ -1,5 +1,6 @@
 //! From an answer to its report: the one way that every command goes.
 
+use std::sync::OnceLock;
 use std::{env, thread};
 
 use anyhow::Result;
@@ -16,7 +17,7 @@ use crate::run::{self, DidNotStart, Interrupt};
 pub struct Judge<'a> {
     course: &'a Course,
     pub exercise: &'a Exercise,
-    pub catalogue: Catalogue,
+    catalogue: OnceLock<Catalogue>,
     pub toolkit: Toolkit,
     pub interrupt: Interrupt,
 }
@@ -24,17 +25,21 @@ pub struct Judge<'a> {
 impl<'a> Judge<'a> {
     /// Builds the exercise's checks, unless that is done.
     pub fn new(course: &'a Course, exercise: &'a Exercise) -> Result<Self> {
-        let (toolkit, catalogue) = thread::scope(|scope| {
-            let catalogue = scope.spawn(|| Catalogue::of(exercise));
-            (Toolkit::of(course, exercise), catalogue.join())
-        });
         Ok(Self {
             course,
             exercise,
-            catalogue: catalogue.expect("parsing does not panic")?,
-            toolkit: toolkit?,
+            catalogue: OnceLock::new(),
+            toolkit: Toolkit::of(course, exercise)?,
             interrupt: Interrupt::default(),
         })
+    }
+
+    pub fn catalogue(&self) -> Result<&Catalogue> {
+        if let Some(catalogue) = self.catalogue.get() {
+            return Ok(catalogue);
+        }
+        let catalogue = Catalogue::of(self.exercise)?;
+        Ok(self.catalogue.get_or_init(|| catalogue))
     }
 
     /// A wrong answer is a report. An error means that the checker could not do its job.
@@ -43,7 +48,12 @@ impl<'a> Judge<'a> {
     }
 
     pub fn judge_on(&self, bench: &Workbench, answer: &Answer, seed: u64) -> Result<Report> {
-        match self.compile(bench, answer)? {
+        let compiled = thread::scope(|scope| {
+            // Parsed while rustc works. If that fails, it fails again where it is needed.
+            scope.spawn(|| self.catalogue());
+            self.compile(bench, answer)
+        });
+        match compiled? {
             Ok(program) => self.run(bench, answer, &program, seed),
             Err(report) => Ok(*report),
         }
@@ -105,7 +115,7 @@ impl<'a> Judge<'a> {
                     Err(report) => Ok(*report),
                 }
             }
-            runs => Report::of_runs(self.exercise, answer, &self.catalogue, program, runs?),
+            runs => Report::of_runs(self.exercise, answer, self.catalogue()?, program, runs?),
         }
     }
 }

@@ -47,6 +47,10 @@ impl<'a> Grader<'a> {
             .iter()
             .map(|exercise| Judge::new(course, exercise));
         let judges = judges.collect::<Result<Vec<_>>>()?;
+        // A damaged catalogue must stop the grading, not spoil every row.
+        for judge in &judges {
+            judge.catalogue()?;
+        }
         let confinement = confinement.unwrap_or_else(|| {
             let needed = |judge: &Judge| judge.toolkit.cell(Confinement::Full).read_to_compile;
             Confinement::partial(&judges.iter().flat_map(needed).collect::<Vec<_>>())

@@ -1,21 +1,25 @@
 //! What an exercise must have, beyond answers that get the right verdicts.
 
-use crate::catalogue::Mistake;
+use anyhow::Result;
+
+use crate::catalogue::{Catalogue, Mistake};
 use crate::claim::{Claim, Expected};
+use crate::exercise::Exercise;
 use crate::judge::Judge;
 
 /// The reference, and three in other styles.
 const FEWEST_RIGHT_ANSWERS: usize = 4;
 
 /// `own` are the claims of the judge's exercise, and `in_course` those of every exercise.
-pub fn gaps(judge: &Judge, own: &[Claim], in_course: &[Claim]) -> Vec<String> {
-    let mistakes = &judge.catalogue.mistakes;
+pub fn gaps(judge: &Judge, own: &[Claim], in_course: &[Claim]) -> Result<Vec<String>> {
+    let catalogue = judge.catalogue()?;
+    let mistakes = &catalogue.mistakes;
     let mut gaps = missing_answers(mistakes, own, in_course);
     gaps.extend(faults_of_order(mistakes));
-    gaps.extend(missing_headings(judge));
+    gaps.extend(missing_headings(judge.exercise, catalogue));
     gaps.sort();
     gaps.dedup();
-    gaps
+    Ok(gaps)
 }
 
 fn missing_answers(mistakes: &[Mistake], own: &[Claim], in_course: &[Claim]) -> Vec<String> {
@@ -52,12 +56,11 @@ fn faults_of_order(mistakes: &[Mistake]) -> Vec<String> {
     gaps
 }
 
-fn missing_headings(judge: &Judge) -> Vec<String> {
-    let catalogue = &judge.catalogue;
+fn missing_headings(exercise: &Exercise, catalogue: &Catalogue) -> Vec<String> {
     let hints = catalogue.mistakes.iter().map(|mistake| &mistake.hints);
     (hints.chain([&catalogue.start]))
         .flat_map(|hints| &hints.section)
-        .filter(|section| judge.exercise.lesson_line(section).is_none())
+        .filter(|section| exercise.lesson_line(section).is_none())
         .map(|section| format!("The lesson has no heading \"{section}\"."))
         .collect()
 }

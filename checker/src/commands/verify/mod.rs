@@ -95,7 +95,7 @@ fn verify(
         })
     });
     let mut proofs = proofs.into_iter().collect::<Result<Vec<_>>>()?;
-    let gaps = completeness::gaps(&judge, &claims, in_course);
+    let gaps = completeness::gaps(&judge, &claims, in_course)?;
     proofs.push(Proof {
         path: exercise.manifest(),
         file: clickable(&exercise.manifest()),

@@ -129,7 +129,8 @@ fn exercises(class: &Class) -> String {
 fn mistakes(class: &Class) -> String {
     let mut made = Vec::new();
     for (column, judge) in class.grader.judges.iter().enumerate() {
-        for mistake in &judge.catalogue.mistakes {
+        let catalogue = judge.catalogue().expect("read when the grader was made");
+        for mistake in &catalogue.mistakes {
             let made_it =
                 |index: &usize| class.rows[*index].marks[column].lead() == Some(&mistake.id);
             let who: Vec<_> = (0..class.rows.len()).filter(made_it).collect();
