@@ -123,10 +123,13 @@ fn fetch_ran_on(fork: &Fork, planned: Planned) -> Failure {
             .saturating_add(scene.script.behaviour_of(planned.step).total());
         time == scene.script.run_limit || time == own_end
     });
-    let ignored = if fork.is_in_body() {
-        BODY_IGNORES_CONTEXT
+    let (ignored, label) = if fork.is_in_body() {
+        (
+            BODY_IGNORES_CONTEXT,
+            "the read of that body does not wait on this",
+        )
     } else {
-        REQUEST_IGNORES_CONTEXT
+        (REQUEST_IGNORES_CONTEXT, "the fetch does not wait on this")
     };
     match (planned.ending, nearest) {
         (Ending::StepLimit, Some(ctx)) => {
@@ -147,7 +150,7 @@ fn fetch_ran_on(fork: &Fork, planned: Planned) -> Failure {
             let made = contexts::made_by_answer(scene);
             let the_fetchs = made.iter().rfind(|made| made.born_at() == began);
             let line = the_fetchs.map(Inspect::made_by);
-            (failure.because(ignored)).at(line, "the fetch does not wait on this")
+            (failure.because(ignored)).at(line, label)
         }
     }
 }
