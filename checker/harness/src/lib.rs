@@ -22,6 +22,8 @@
 mod call;
 mod check;
 mod clock;
+#[doc(hidden)]
+pub mod common_generics;
 mod drop_sweep;
 mod failure;
 pub mod lineage;

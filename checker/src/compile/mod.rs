@@ -9,6 +9,7 @@
 mod advice;
 mod cargo;
 mod diagnostics;
+mod facade;
 mod launcher;
 mod paths;
 mod rustc;
@@ -81,7 +82,8 @@ impl Compiler<'_> {
         let launcher = self.launcher();
         let compiled = match launcher {
             Some(launcher) => {
-                let command = self.command_with_checks(answer, ANSWER_CRATE);
+                let mut command = self.command(answer, ANSWER_CRATE);
+                command.args(self.toolkit.launcher_flags());
                 launcher.compile(command, &joined, &self.bench.library_dir())?
             }
             None => rustc::run(self.link_command(answer, ANSWER_CRATE), &joined)?,
@@ -146,16 +148,11 @@ impl Compiler<'_> {
         command
     }
 
-    fn command_with_checks(&self, answer: &Answer, crate_name: &str) -> Command {
-        let mut command = self.command(answer, crate_name);
-        command.args(self.toolkit.link_flags());
-        command
-    }
-
     /// Makes the executable from source on standard input, so that nothing is copied or written
     /// beside the answer and its modules are still found.
     fn link_command(&self, answer: &Answer, crate_name: &str) -> Command {
-        let mut command = self.command_with_checks(answer, crate_name);
+        let mut command = self.command(answer, crate_name);
+        command.args(self.toolkit.link_flags());
         command.arg("-o").arg(self.bench.executable()).arg("-");
         command
     }

@@ -44,6 +44,7 @@ impl System {
             what: "the demo, whose SQLite needs a C compiler".to_owned(),
             crates: Vec::from_iter(BTreeSet::from_iter(crates.cloned())),
             manifest: Self::manifest(course),
+            facade: None,
         };
         let toolkit = Toolkit::from_recipe(course, &recipe)?;
         let bench = Workbench::first_free(course, PACKAGE, "bench")?;

@@ -11,8 +11,9 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::cargo;
+use super::facade::{self, Facade};
 use super::launcher::Launcher;
-use super::rustc::{self, extern_flag, joined};
+use super::rustc::{self, extern_flag};
 use super::stamp::Stamp;
 use super::toolchain::{
     configuration_files, links_dynamically, locate_compiler, settings, user_flags,
@@ -31,6 +32,8 @@ pub struct Toolkit {
     /// The checks' library, and the name under which an adapter gets it. The name is random, so
     /// that an answer compiled with the adapter cannot reach the checks.
     checks: (String, PathBuf),
+    /// The library of its [`Facade`].
+    facade: Option<PathBuf>,
     offered: BTreeMap<String, PathBuf>,
     search_paths: BTreeSet<String>,
     /// The libraries behind the checks, as against all else in their folders.
@@ -51,6 +54,7 @@ pub(super) struct Recipe {
     pub crates: Vec<String>,
     /// The file that says all this.
     pub manifest: PathBuf,
+    pub facade: Option<Facade>,
 }
 
 impl Toolkit {
@@ -62,6 +66,7 @@ impl Toolkit {
             what: format!("the checks of {}", exercise.id()),
             crates: exercise.crates.clone(),
             manifest: exercise.manifest(),
+            facade: Facade::of(course, exercise),
         };
         Self::from_recipe(course, &recipe)
     }
@@ -127,6 +132,7 @@ impl Toolkit {
                 format!("_checks_{:016x}", fastrand::u64(..)),
                 checks.clone(),
             ),
+            facade: None,
             offered: offered.collect::<Result<_>>()?,
             search_paths: (folders.map(|folder| format!("dependency={}", folder.display())))
                 .chain(built.native_paths.iter().cloned())
@@ -137,30 +143,47 @@ impl Toolkit {
             outputs: vec![Stamp::of(checks)],
         };
         if links_dynamically() {
-            let shared = dir.join("libchecks.so");
-            let reusable = earlier.filter(|earlier| {
-                !earlier.loader_path.is_empty()
-                    && earlier.outputs.first() == toolkit.outputs.first()
-                    && earlier.outputs.iter().all(Stamp::is_current)
-            });
-            match reusable {
-                Some(earlier) => {
-                    (toolkit.checks.0, toolkit.launcher) = (earlier.checks.0, earlier.launcher);
-                }
-                None => {
-                    toolkit.link_shared(&shared)?;
-                    let rustc = || toolkit.dynamic_rustc();
-                    toolkit.launcher = Launcher::build(rustc, &std_dir, &shared, dir)?;
-                }
-            }
-            toolkit.loader_path = vec![dir.to_owned(), std_dir];
-            toolkit.checks.1 = shared.clone();
-            let launcher = (toolkit.launcher.as_ref()).map(|launcher| launcher.executable.clone());
-            (toolkit.outputs).extend([shared].into_iter().chain(launcher).map(Stamp::of));
+            toolkit.make_dynamic(recipe, dir, std_dir, earlier)?;
         }
         let offered = toolkit.offered.values().cloned();
         toolkit.outputs.extend(offered.map(Stamp::of));
         Ok(toolkit)
+    }
+
+    /// Adds the shared library and what goes with it, from `earlier` if the checks are the same.
+    fn make_dynamic(
+        &mut self,
+        recipe: &Recipe,
+        dir: &Path,
+        std_dir: PathBuf,
+        earlier: Option<Self>,
+    ) -> Result<()> {
+        let shared = dir.join("libchecks.so");
+        (self.search_paths).insert(format!("dependency={}", dir.display()));
+        let reusable = earlier.filter(|earlier| {
+            !earlier.loader_path.is_empty()
+                && earlier.outputs.first() == self.outputs.first()
+                && earlier.outputs.iter().all(Stamp::is_current)
+        });
+        if let Some(earlier) = reusable {
+            self.checks.0 = earlier.checks.0;
+            (self.facade, self.launcher) = (earlier.facade, earlier.launcher);
+        } else {
+            if let Some(facade) = &recipe.facade {
+                let mut rustc = Command::new(&self.rustc);
+                rustc.args(self.answer_flags());
+                self.facade = Some(facade.build(rustc, dir)?);
+            }
+            self.link_shared(&shared)?;
+            self.launcher = Launcher::build(|| self.dynamic_rustc(), &std_dir, &shared, dir)?;
+        }
+        self.libraries.extend(self.facade.clone());
+        self.loader_path = vec![dir.to_owned(), std_dir];
+        self.checks.1 = shared.clone();
+        let launcher = (self.launcher.as_ref()).map(|launcher| launcher.executable.clone());
+        let made = [Some(shared), launcher, self.facade.clone()];
+        (self.outputs).extend(made.into_iter().flatten().map(Stamp::of));
+        Ok(())
     }
 
     /// Links the checks and all they use into one shared library, so that no verdict has to.
@@ -171,7 +194,12 @@ impl Toolkit {
         // Bound at link time, its own symbols cost nothing when a program starts.
         command.arg("-Clink-arg=-Wl,-Bsymbolic");
         command.arg("-o").arg(shared).arg("-");
-        let linked = rustc::run(command, "pub use inner::*;")?;
+        let mut source = "pub use inner::*;".to_owned();
+        if let Some(library) = &self.facade {
+            command.args(extern_flag("facade", library));
+            source += facade::DEFINITION_OF_RUN;
+        }
+        let linked = rustc::run(command, &source)?;
         ensure!(
             linked.succeeded,
             "cannot link the checks:\n{}",
@@ -240,12 +268,22 @@ impl Toolkit {
         self.link_flags_as(&self.checks.0)
     }
 
+    /// The same, for a program that the launcher runs: a facade is enough there.
+    pub(super) fn launcher_flags(&self) -> Vec<OsString> {
+        self.flags_for(
+            &self.checks.0,
+            self.facade.as_ref().unwrap_or(&self.checks.1),
+        )
+    }
+
     /// The same, for a program that knows the library as `name`.
     pub(super) fn link_flags_as(&self, name: &str) -> Vec<OsString> {
-        let mut flags = Vec::from(extern_flag(name, &self.checks.1));
-        if let Some(dir) = self.loader_path.first() {
-            flags.extend(["-Cprefer-dynamic".into(), joined("-Ldependency=", dir)]);
-        }
+        self.flags_for(name, &self.checks.1)
+    }
+
+    fn flags_for(&self, name: &str, library: &Path) -> Vec<OsString> {
+        let mut flags = Vec::from(extern_flag(name, library));
+        flags.extend((!self.loader_path.is_empty()).then(|| "-Cprefer-dynamic".into()));
         flags
     }
 }

@@ -15,6 +15,30 @@ fn an_ordinary_answer_is_run_by_the_launcher() {
 }
 
 #[test]
+#[cfg(all(target_os = "linux", target_env = "gnu", target_arch = "x86_64"))]
+fn a_facade_stands_for_the_checks_only_if_its_answer_is_theirs() {
+    let generics = "checker/harness/src/common_generics.rs";
+    let check_with = |interface: &str| {
+        let course = Fixture::new();
+        course.write(generics, "");
+        course.write("exercises/first_wait/hidden/src/interface.rs", interface);
+        let looks = "assert!(std::env::current_exe().unwrap().ends_with(\"launcher\"));";
+        course.write("mine.rs", right_after(looks));
+        let mut command = course.command(&["ex1", "--answer", "mine.rs"]);
+        crate::fixture::Ran::of(command.env_remove("RUSTFLAGS"))
+    };
+    let theirs = "use support::*; pub type Answer = fn(Context, std::time::Duration) \
+                  -> futures::future::BoxFuture<'static, Result<(), ContextError>>;";
+    check_with(theirs).exits(0);
+    check_with("pub struct Answer;")
+        .exits(2)
+        .says("cannot link the checks");
+    check_with("pub use harness::Check as Answer;")
+        .exits(2)
+        .says("interface.rs may name only std");
+}
+
+#[test]
 fn an_answer_may_need_code_that_the_checks_lack() {
     for statement in [
         "assert_eq!(geo_proto::Point::default().id, \"\"); \

@@ -1,9 +1,7 @@
 pub use answer::run_every;
 
 pub fn main() {
-    checks::run(checks::Answer {
-        run_every: |period, stop, job| Box::pin(run_every(period, stop, job)),
-    })
+    checks::run(|period, stop, job| Box::pin(run_every(period, stop, job)))
 }
 
 /// Never called: it insists on a job whose future is not boxed and not `Unpin`.

@@ -4,37 +4,20 @@
 mod checks;
 #[cfg(test)]
 mod facts;
+mod interface;
 mod mistakes;
 mod rules;
 mod scene;
 mod store;
 
-use std::sync::Arc;
-use std::time::Duration;
+use harness::{Check, checks};
 
-use harness::{BoxFuture, Check, checks};
-use support::booking::{BookingError, BookingId, Fare, SeatStore};
-use tokio_util::sync::CancellationToken;
-use tokio_util::task::TaskTracker;
+use interface::Outcome;
+pub use interface::{Answer, instantiate};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 struct Lesson;
-
-type Outcome = Result<Fare, BookingError>;
-
-/// The fields of the answer's `Bookings`.
-pub struct Given {
-    pub store: Arc<dyn SeatStore>,
-    pub shutdown: CancellationToken,
-    pub tracker: TaskTracker,
-    pub finish_limit: Duration,
-}
-
-#[derive(Clone, Copy)]
-pub struct Answer {
-    pub book: fn(Given, BookingId) -> BoxFuture<'static, Outcome>,
-}
 
 const CHECKS: &[Check<Answer>] = checks![
     10 "reserves, quotes, charges and commits" => checks::books_a_seat,

@@ -12,7 +12,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use crate::store::{End, FakeStore, Op};
-use crate::{Answer, Given, Outcome};
+use crate::{Answer, Outcome};
 
 /// Longer than any scene that is dropped, unless a step hangs.
 const PATIENCE: Duration = ms(3000);
@@ -81,13 +81,9 @@ impl Scene {
             drained_at: None,
             tracker_closed: false,
         };
-        let given = Given {
-            store: seen.store.clone(),
-            shutdown: seen.shutdown.clone(),
-            tracker: seen.tracker.clone(),
-            finish_limit: self.limit,
-        };
-        (seen, (answer.book)(given, self.id))
+        let (shutdown, tracker) = (seen.shutdown.clone(), seen.tracker.clone());
+        let booking = answer((seen.store.clone(), shutdown, tracker, self.limit), self.id);
+        (seen, booking)
     }
 
     /// Plays the scene with a caller that stays, and holds it to the contract.

@@ -6,28 +6,20 @@
 mod checks;
 #[cfg(test)]
 mod facts;
+mod interface;
 mod job;
 mod mistakes;
 mod rules;
 mod scene;
 
-use std::time::Duration;
-
-use harness::{BoxFuture, Check, checks};
-use tokio_util::sync::CancellationToken;
+use harness::{Check, checks};
 
 use checks::{panics, stopping, ticks};
+pub use interface::{Answer, Job};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 struct Lesson;
-
-pub type Job = Box<dyn FnMut() -> BoxFuture<'static, ()> + Send>;
-
-#[derive(Clone, Copy)]
-pub struct Answer {
-    pub run_every: fn(Duration, CancellationToken, Job) -> BoxFuture<'static, ()>,
-}
 
 const CHECKS: &[Check<Answer>] = checks![
     12 "starts a run at once and on every tick, however long the last took" => ticks::keeps_time,

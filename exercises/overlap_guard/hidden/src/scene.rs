@@ -88,7 +88,7 @@ impl Scene {
         if self.stop_at == Some(Duration::ZERO) {
             stop.cancel();
         }
-        let runner = AssertUnwindSafe((answer.run_every)(self.period, stop.clone(), job));
+        let runner = AssertUnwindSafe(answer(self.period, stop.clone(), job));
         let mut call = Call::start(clock, runner.catch_unwind()).await;
         if let Some((from, to)) = self.suspended {
             clock.play_until(from).await;

@@ -85,7 +85,7 @@ pub async fn leaves_nothing(answer: Answer) -> Verdict {
             let (record, stop) = (Record::default(), CancellationToken::new());
             let works = vec![period.takes(40), period.takes(150)];
             let job = record.job(Clock::start(), works, stop.clone());
-            let runner = (answer.run_every)(period.0, stop.clone(), job);
+            let runner = answer(period.0, stop.clone(), job);
             let token = stop.clone();
             let stopper = async move {
                 if let Some(time) = stop_at {
