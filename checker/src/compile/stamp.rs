@@ -1,4 +1,4 @@
-//! Tells whether any of a set of files has changed, without the 0.14 s that cargo takes to.
+//! Tells whether any of a set of files has changed, without the 0.12 s that cargo takes to.
 
 use std::fs;
 use std::path::{Path, PathBuf};
