@@ -10,7 +10,7 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 
 use super::rustc;
-use crate::course::{Course, clickable, read_text};
+use crate::course::{Course, clickable};
 use crate::exercise::Exercise;
 
 /// For the shared library, where the checks are `inner`. It compiles only if the facade's `Answer`
@@ -44,10 +44,9 @@ impl Facade {
     /// Has `rustc`, which knows the crates that an answer may use, make the library in `dir`.
     pub fn build(&self, mut rustc: Command, dir: &Path) -> Result<PathBuf> {
         let source = format!(
-            "mod interface {{\n{}\n}}\npub use interface::*;\n\
-             pub mod common_generics {{\n{}\n}}\n{DECLARATION_OF_RUN}",
-            read_text(&self.interface)?.trim_start_matches('\u{feff}'),
-            read_text(&self.common_generics)?.trim_start_matches('\u{feff}')
+            "#[path = {:?}] mod interface; pub use interface::*;\n\
+             #[path = {:?}] pub mod common_generics;{DECLARATION_OF_RUN}",
+            self.interface, self.common_generics
         );
         let library = dir.join("libfacade.rlib");
         rustc.args(["--crate-name=facade", "--crate-type=rlib", "-o"]);

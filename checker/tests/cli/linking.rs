@@ -3,13 +3,16 @@
 use crate::fixture::Fixture;
 use crate::fixture::sources::right_after;
 
+#[cfg(all(target_os = "linux", target_env = "gnu", target_arch = "x86_64"))]
+const INSISTS_ON_THE_LAUNCHER: &str =
+    "assert!(std::env::current_exe().unwrap().ends_with(\"launcher\"));";
+
 #[test]
 #[cfg(all(target_os = "linux", target_env = "gnu", target_arch = "x86_64"))]
 fn an_ordinary_answer_is_run_by_the_launcher() {
     let dir = tempfile::tempdir().unwrap();
     let answer = dir.path().join("mine.rs");
-    let looks = "assert!(std::env::current_exe().unwrap().ends_with(\"launcher\"));";
-    std::fs::write(&answer, right_after(looks)).unwrap();
+    std::fs::write(&answer, right_after(INSISTS_ON_THE_LAUNCHER)).unwrap();
     let mut command = Fixture::shared().command(&["ex1", "--answer"]);
     crate::fixture::Ran::of(command.arg(answer).env_remove("RUSTFLAGS")).exits(0);
 }
@@ -22,8 +25,7 @@ fn a_facade_stands_for_the_checks_only_if_its_answer_is_theirs() {
         let course = Fixture::new();
         course.write(generics, "");
         course.write("exercises/first_wait/hidden/src/interface.rs", interface);
-        let looks = "assert!(std::env::current_exe().unwrap().ends_with(\"launcher\"));";
-        course.write("mine.rs", right_after(looks));
+        course.write("mine.rs", right_after(INSISTS_ON_THE_LAUNCHER));
         let mut command = course.command(&["ex1", "--answer", "mine.rs"]);
         crate::fixture::Ran::of(command.env_remove("RUSTFLAGS"))
     };
